@@ -1,0 +1,65 @@
+package infra
+
+import (
+	"context"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+// Cloud is one platform.
+type Cloud interface {
+	Platform
+
+	// Survey lists what the credential's account holds in a region, by infra ID. It only reads.
+	Survey(ctx context.Context, credential Credential, region string, host Host) ([]Footprint, error)
+}
+
+// Platform is what a cloud knows without making a call.
+type Platform interface {
+	Type() v1alpha1.PlatformType
+	// CredentialType is the value of ACM's type label on this cloud's credentials.
+	CredentialType() string
+	// CheckCredential returns a Problem that names the keys which are missing or malformed.
+	CheckCredential(Credential) error
+	// Validate checks the cloud's part of the spec. Without a credential, that includes
+	// whether spec.infrastructure has all that a cluster needs.
+	Validate(*v1alpha1.HostedClusterInfrastructure) field.ErrorList
+
+	// Regions lists the regions to suggest. Others may work too.
+	Regions() []string
+	// Region is where the HCI is.
+	Region(*v1alpha1.HostedClusterInfrastructure) string
+	// InRegion returns the least platform spec for a region.
+	InRegion(region string) v1alpha1.Platform
+	// Zones lists the zones that nodes can run in, from the HCI's status.
+	Zones(*v1alpha1.HostedClusterInfrastructure) []string
+	// MachineSizes lists the common sizes, the default first. Offerings cover these and no others.
+	MachineSizes() []MachineSize
+
+	// RenderCluster fills in the cloud's part of a HostedCluster from the HCI's status.
+	RenderCluster(*v1alpha1.HostedClusterInfrastructure, *hyperv1.HostedCluster)
+	// RenderNodePool fills in the cloud's part of a NodePool, its architecture included.
+	RenderNodePool(*v1alpha1.HostedClusterInfrastructure, Machines, *hyperv1.NodePool)
+	// ValidateMachines checks the size and the disk of a node pool.
+	ValidateMachines(Machines, *field.Path) field.ErrorList
+	// MachinesOf reads back what RenderNodePool wrote. The HCI may be nil, and the zone is then empty.
+	MachinesOf(*v1alpha1.HostedClusterInfrastructure, *hyperv1.NodePool) Machines
+}
+
+// MachineSize is one size of node.
+type MachineSize struct {
+	Name      string `json:"name"`
+	CPUs      int    `json:"cpus"`
+	MemoryGiB int    `json:"memoryGiB"`
+}
+
+// Machines describes the nodes of one pool.
+type Machines struct {
+	Zone string
+	Size string
+	// DiskGiB is zero for the cloud's default.
+	DiskGiB int
+}

@@ -1,0 +1,51 @@
+package v1alpha1
+
+// The condition types of an HCI.
+const (
+	// ConditionProviderSecret is true when the Secrets that the HCI names are there and usable.
+	ConditionProviderSecret = "ProviderSecretConfigured"
+	// ConditionInfrastructure is true when the network and DNS are ready.
+	ConditionInfrastructure = "PlatformInfrastructureConfigured"
+	// ConditionIAM is true when the identities are ready.
+	ConditionIAM = "PlatformIAMConfigured"
+	// ConditionReady is true when everything is there and verified.
+	ConditionReady = "Ready"
+	// ConditionAvailable is true when the HCI is ready, clean and free.
+	ConditionAvailable = "Available"
+)
+
+// Reasons of a true condition.
+const (
+	ReasonConfigured     = "Configured"
+	ReasonProvisioned    = "Provisioned"
+	ReasonValuesSupplied = "ValuesSupplied"
+	ReasonFree           = "Free"
+)
+
+// Reasons that pass by themselves.
+const (
+	ReasonProvisioning      = "Provisioning"
+	ReasonWaiting           = "Waiting"
+	ReasonLeased            = "Leased"
+	ReasonSweeping          = "Sweeping"
+	ReasonDestroying        = "Destroying"
+	ReasonWaitingForCluster = "WaitingForCluster"
+)
+
+// Reasons that last until a person acts. A cloud adds its own, such as QuotaExceeded.
+const (
+	ReasonPaused              = "Paused"
+	ReasonInvalidSpec         = "InvalidSpec"
+	ReasonCredentialMissing   = "CredentialMissing"
+	ReasonCredentialInvalid   = "CredentialInvalid"
+	ReasonCredentialRefused   = "CredentialRefused"
+	ReasonAccountChanged      = "AccountChanged"
+	ReasonPullSecretInvalid   = "PullSecretInvalid"
+	ReasonSSHKeyInvalid       = "SSHKeyInvalid"
+	ReasonInfraIDConflict     = "InfraIDConflict"
+	ReasonInfraIDInUse        = "InfraIDInUse"
+	ReasonClusterMissing      = "ClusterMissing"
+	ReasonDrifted             = "Drifted"
+	ReasonUnexplainedMachines = "UnexplainedMachines"
+	ReasonAnnotationInvalid   = "AnnotationInvalid"
+)

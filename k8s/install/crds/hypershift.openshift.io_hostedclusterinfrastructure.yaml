@@ -1,0 +1,754 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: hostedclusterinfrastructure.hypershift.openshift.io
+spec:
+  group: hypershift.openshift.io
+  names:
+    kind: HostedClusterInfrastructure
+    listKind: HostedClusterInfrastructureList
+    plural: hostedclusterinfrastructure
+    shortNames:
+    - hci
+    - hcis
+    singular: hostedclusterinfrastructure
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.platform.type
+      name: Platform
+      type: string
+    - jsonPath: .status.infraID
+      name: Infra ID
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].status
+      name: Available
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Available")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.cluster.name
+      name: Cluster
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Available")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          HostedClusterInfrastructure (HCI) is the network, DNS and identities that one
+          hosted cluster at a time runs on.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is what the admin asks for.
+            properties:
+              allowedNamespaces:
+                description: allowedNamespaces lists where clusters on this HCI may
+                  live, besides its own namespace. "*" is anywhere.
+                items:
+                  maxLength: 63
+                  pattern: ^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: set
+              baseDomain:
+                description: baseDomain is the public DNS zone that clusters live
+                  under. It defaults to the credential's. Immutable.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
+              cloudProvider:
+                description: |-
+                  cloudProvider names an ACM credential Secret in this namespace. Without it the HCI only
+                  holds spec.infrastructure and no cloud is called. It can be added or changed, never removed.
+                properties:
+                  name:
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              deletionPolicy:
+                default: Delete
+                description: deletionPolicy says whether deleting the HCI destroys
+                  its cloud resources or leaves them.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              driftPolicy:
+                default: Repair
+                description: driftPolicy says whether what has changed in the cloud
+                  is repaired or only reported.
+                enum:
+                - Repair
+                - Report
+                type: string
+              hostingCluster:
+                description: hostingCluster is the ManagedCluster that runs the clusters'
+                  control planes. It defaults to the hub. Immutable.
+                maxLength: 63
+                type: string
+              infraID:
+                description: |-
+                  infraID names and tags the cloud resources, and is unique on the hub. It defaults to the
+                  HCI's name, or a short form of it. Writing it out also allows Berth to adopt resources
+                  that carry this ID already. Immutable.
+                maxLength: 32
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              infrastructure:
+                description: |-
+                  infrastructure holds values that exist already. With a credential they are validated, used
+                  and never deleted, and the rest is created.
+                properties:
+                  dns:
+                    description: DNSZones holds the IDs of a cluster's DNS zones.
+                    properties:
+                      localZoneID:
+                        description: localZoneID is the hypershift.local zone, for
+                          private endpoints.
+                        maxLength: 253
+                        type: string
+                      privateZoneID:
+                        description: privateZoneID is the zone for subDomain.baseDomain
+                          inside the network.
+                        maxLength: 253
+                        type: string
+                      publicZoneID:
+                        description: |-
+                          publicZoneID is the zone that takes the cluster's public records. Give it to choose
+                          between several zones with the base domain's name.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  issuerURL:
+                    description: issuerURL is the OIDC issuer of the cluster's service
+                      accounts, which its cloud identities trust.
+                    maxLength: 255
+                    type: string
+                  networking:
+                    description: Networking holds the address ranges of the cluster's
+                      machines.
+                    properties:
+                      machineNetwork:
+                        items:
+                          description: Network is one address range.
+                          properties:
+                            cidr:
+                              maxLength: 43
+                              type: string
+                          required:
+                          - cidr
+                          type: object
+                        maxItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  platform:
+                    description: PlatformInfrastructure holds the values of the HCI's
+                      cloud.
+                    properties:
+                      aws:
+                        description: AWSInfrastructure holds the AWS resources that
+                          a cluster refers to.
+                        properties:
+                          instanceProfile:
+                            description: instanceProfile is the name of the workers'
+                              instance profile.
+                            maxLength: 128
+                            type: string
+                          rolesRef:
+                            description: AWSRoles holds the ARNs of the roles that
+                              a cluster's operators assume.
+                            properties:
+                              controlPlaneOperatorARN:
+                                type: string
+                              imageRegistryARN:
+                                type: string
+                              ingressARN:
+                                type: string
+                              kubeCloudControllerARN:
+                                type: string
+                              networkARN:
+                                type: string
+                              nodePoolManagementARN:
+                                type: string
+                              storageARN:
+                                type: string
+                            type: object
+                          vpc:
+                            maxLength: 64
+                            type: string
+                          zones:
+                            items:
+                              description: AWSZone holds the subnets of one availability
+                                zone.
+                              properties:
+                                publicSubnet:
+                                  description: publicSubnet is where public load balancers
+                                    go.
+                                  properties:
+                                    id:
+                                      maxLength: 64
+                                      type: string
+                                  required:
+                                  - id
+                                  type: object
+                                subnet:
+                                  description: subnet is where nodes run.
+                                  properties:
+                                    id:
+                                      maxLength: 64
+                                      type: string
+                                  required:
+                                  - id
+                                  type: object
+                                zone:
+                                  maxLength: 40
+                                  type: string
+                              required:
+                              - subnet
+                              - zone
+                              type: object
+                            maxItems: 8
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - zone
+                            x-kubernetes-list-type: map
+                        type: object
+                    type: object
+                type: object
+              manageDNS:
+                description: |-
+                  manageDNS gives the HCI a public zone of its own for subDomain.baseDomain, delegated from
+                  the parent, so that its cluster cannot write its neighbours' records. Immutable.
+                type: boolean
+              platform:
+                description: platform is the cloud, and what to build there.
+                properties:
+                  aws:
+                    description: AWSPlatform is what to build on AWS.
+                    properties:
+                      natGateways:
+                        description: natGateways is PerZone (the default), or Single,
+                          which costs less and depends on one zone. Immutable.
+                        enum:
+                        - PerZone
+                        - Single
+                        type: string
+                      permissionsBoundary:
+                        description: permissionsBoundary is the ARN of a managed policy
+                          to set as the boundary of every role.
+                        maxLength: 2048
+                        type: string
+                      region:
+                        description: region is immutable.
+                        maxLength: 32
+                        pattern: ^[a-z]{2,}(-[a-z]+)+-[0-9]+$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: cannot be changed
+                          rule: self == oldSelf
+                      resourceTags:
+                        description: resourceTags go on every cloud resource of the
+                          HCI and of its clusters.
+                        items:
+                          description: AWSTag is a tag, within the limits that a HostedCluster
+                            sets for its own.
+                          properties:
+                            key:
+                              maxLength: 127
+                              pattern: ^[0-9A-Za-z_.:/=+@-]+$
+                              type: string
+                            value:
+                              maxLength: 256
+                              pattern: ^[0-9A-Za-z_.:/=+@-]+$
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        maxItems: 24
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - key
+                        x-kubernetes-list-type: map
+                      rolePolicy:
+                        description: |-
+                          rolePolicy is Upstream (the default) for the permissions that the hypershift CLI grants, or
+                          Scoped to limit S3, PassRole and DNS to the cluster's own names. Scoped is untried on real AWS.
+                        enum:
+                        - Upstream
+                        - Scoped
+                        type: string
+                      vpcCIDR:
+                        description: vpcCIDR is the range of a new VPC. It defaults
+                          to 10.0.0.0/16. Immutable.
+                        maxLength: 18
+                        type: string
+                      zones:
+                        description: |-
+                          zones are the availability zones to build in. They default to those of an adopted network,
+                          else to the region's first zone that offers the default machine size. Zones can be added, not removed.
+                        items:
+                          maxLength: 40
+                          type: string
+                        maxItems: 8
+                        type: array
+                        x-kubernetes-list-type: set
+                    required:
+                    - region
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .vpcCIDR
+                      message: cannot be changed
+                      rule: has(self.vpcCIDR) == has(oldSelf.vpcCIDR) && (!has(self.vpcCIDR)
+                        || self.vpcCIDR == oldSelf.vpcCIDR)
+                    - fieldPath: .natGateways
+                      message: cannot be changed
+                      rule: has(self.natGateways) == has(oldSelf.natGateways) && (!has(self.natGateways)
+                        || self.natGateways == oldSelf.natGateways)
+                    - fieldPath: .zones
+                      message: zones can be added but not removed
+                      rule: '!has(oldSelf.zones) || oldSelf.zones.all(z, has(self.zones)
+                        && z in self.zones)'
+                  type:
+                    description: PlatformType names a cloud.
+                    enum:
+                    - AWS
+                    type: string
+                    x-kubernetes-validations:
+                    - message: cannot be changed
+                      rule: self == oldSelf
+                required:
+                - type
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .aws
+                  message: is required when type is AWS
+                  rule: self.type != 'AWS' || has(self.aws)
+              pullSecret:
+                description: |-
+                  pullSecret names a Secret in this namespace with the clusters' pull secret under
+                  .dockerconfigjson. It defaults to the credential's.
+                properties:
+                  name:
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              subDomain:
+                description: |-
+                  subDomain puts clusters under subDomain.baseDomain. It defaults to the prefix of an adopted
+                  private zone, else the infra ID. Immutable.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+            required:
+            - platform
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .infraID
+              message: cannot be changed
+              rule: has(self.infraID) == has(oldSelf.infraID) && (!has(self.infraID)
+                || self.infraID == oldSelf.infraID)
+            - fieldPath: .baseDomain
+              message: cannot be changed
+              rule: has(self.baseDomain) == has(oldSelf.baseDomain) && (!has(self.baseDomain)
+                || self.baseDomain == oldSelf.baseDomain)
+            - fieldPath: .subDomain
+              message: cannot be changed
+              rule: has(self.subDomain) == has(oldSelf.subDomain) && (!has(self.subDomain)
+                || self.subDomain == oldSelf.subDomain)
+            - fieldPath: .hostingCluster
+              message: cannot be changed
+              rule: has(self.hostingCluster) == has(oldSelf.hostingCluster) && (!has(self.hostingCluster)
+                || self.hostingCluster == oldSelf.hostingCluster)
+            - fieldPath: .manageDNS
+              message: cannot be changed
+              rule: (has(self.manageDNS) && self.manageDNS) == (has(oldSelf.manageDNS)
+                && oldSelf.manageDNS)
+            - fieldPath: .cloudProvider
+              message: can be changed but never removed, or the cloud resources would
+                be left behind
+              rule: has(self.cloudProvider) || !has(oldSelf.cloudProvider)
+          status:
+            description: Status is what Berth last saw. All of it can be lost and
+              found again.
+            properties:
+              account:
+                description: account is the cloud account that the HCI is pinned to.
+                type: string
+              baseDomain:
+                description: baseDomain is spec.baseDomain with its default applied.
+                type: string
+              blocker:
+                description: blocker is why the latest work in the cloud did not finish.
+                properties:
+                  cloudError:
+                    description: cloudError is the cloud's own error code and message.
+                    type: string
+                  id:
+                    description: id is the cloud resource that is in the way.
+                    type: string
+                  nextTry:
+                    description: nextTry is when Berth tries again by itself.
+                    format: date-time
+                    type: string
+                  requestID:
+                    description: requestID identifies the failed request to the cloud's
+                      support.
+                    type: string
+                  since:
+                    description: since is when this step first failed.
+                    format: date-time
+                    type: string
+                  step:
+                    description: step is what Berth is trying to do, such as "delete
+                      subnet".
+                    type: string
+                required:
+                - since
+                type: object
+              cluster:
+                description: cluster is the cluster that holds the HCI.
+                properties:
+                  name:
+                    type: string
+                  namespace:
+                    type: string
+                required:
+                - name
+                - namespace
+                type: object
+              conditions:
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              infraID:
+                description: infraID is spec.infraID with its default applied.
+                type: string
+              infrastructure:
+                description: infrastructure holds the IDs that a HostedCluster and
+                  its NodePools need.
+                properties:
+                  dns:
+                    description: DNSZones holds the IDs of a cluster's DNS zones.
+                    properties:
+                      localZoneID:
+                        description: localZoneID is the hypershift.local zone, for
+                          private endpoints.
+                        maxLength: 253
+                        type: string
+                      privateZoneID:
+                        description: privateZoneID is the zone for subDomain.baseDomain
+                          inside the network.
+                        maxLength: 253
+                        type: string
+                      publicZoneID:
+                        description: |-
+                          publicZoneID is the zone that takes the cluster's public records. Give it to choose
+                          between several zones with the base domain's name.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  issuerURL:
+                    description: issuerURL is the OIDC issuer of the cluster's service
+                      accounts, which its cloud identities trust.
+                    maxLength: 255
+                    type: string
+                  networking:
+                    description: Networking holds the address ranges of the cluster's
+                      machines.
+                    properties:
+                      machineNetwork:
+                        items:
+                          description: Network is one address range.
+                          properties:
+                            cidr:
+                              maxLength: 43
+                              type: string
+                          required:
+                          - cidr
+                          type: object
+                        maxItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  platform:
+                    description: PlatformInfrastructure holds the values of the HCI's
+                      cloud.
+                    properties:
+                      aws:
+                        description: AWSInfrastructure holds the AWS resources that
+                          a cluster refers to.
+                        properties:
+                          instanceProfile:
+                            description: instanceProfile is the name of the workers'
+                              instance profile.
+                            maxLength: 128
+                            type: string
+                          rolesRef:
+                            description: AWSRoles holds the ARNs of the roles that
+                              a cluster's operators assume.
+                            properties:
+                              controlPlaneOperatorARN:
+                                type: string
+                              imageRegistryARN:
+                                type: string
+                              ingressARN:
+                                type: string
+                              kubeCloudControllerARN:
+                                type: string
+                              networkARN:
+                                type: string
+                              nodePoolManagementARN:
+                                type: string
+                              storageARN:
+                                type: string
+                            type: object
+                          vpc:
+                            maxLength: 64
+                            type: string
+                          zones:
+                            items:
+                              description: AWSZone holds the subnets of one availability
+                                zone.
+                              properties:
+                                publicSubnet:
+                                  description: publicSubnet is where public load balancers
+                                    go.
+                                  properties:
+                                    id:
+                                      maxLength: 64
+                                      type: string
+                                  required:
+                                  - id
+                                  type: object
+                                subnet:
+                                  description: subnet is where nodes run.
+                                  properties:
+                                    id:
+                                      maxLength: 64
+                                      type: string
+                                  required:
+                                  - id
+                                  type: object
+                                zone:
+                                  maxLength: 40
+                                  type: string
+                              required:
+                              - subnet
+                              - zone
+                              type: object
+                            maxItems: 8
+                            type: array
+                            x-kubernetes-list-map-keys:
+                            - zone
+                            x-kubernetes-list-type: map
+                        type: object
+                    type: object
+                type: object
+              lastVerified:
+                description: lastVerified is when every resource was last compared
+                  with the cloud.
+                format: date-time
+                type: string
+              lastVerifyRequest:
+                description: lastVerifyRequest is the value of the verify-requested-at
+                  annotation that was last acted on.
+                type: string
+              leftovers:
+                description: leftovers lists what a cluster left in the cloud, and
+                  what stands in the way of removing it.
+                items:
+                  description: Resource is one cloud resource.
+                  properties:
+                    group:
+                      description: ResourceGroup is the part of the infrastructure
+                        that a resource belongs to.
+                      type: string
+                    id:
+                      type: string
+                    kind:
+                      type: string
+                    message:
+                      type: string
+                    name:
+                      type: string
+                    origin:
+                      description: Origin is how a resource came to the HCI.
+                      type: string
+                    state:
+                      description: ResourceState is where a resource stands.
+                      type: string
+                    zone:
+                      description: zone is set for a resource that lives in one availability
+                        zone.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                format: int64
+                type: integer
+              offerings:
+                description: offerings lists which of the common machine sizes each
+                  zone has, so that a launch needs no cloud call.
+                items:
+                  description: Offering lists the machine sizes of one zone.
+                  properties:
+                    machineSizes:
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    zone:
+                      type: string
+                  required:
+                  - zone
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              resources:
+                description: resources has one row for each cloud resource of the
+                  HCI.
+                items:
+                  description: Resource is one cloud resource.
+                  properties:
+                    group:
+                      description: ResourceGroup is the part of the infrastructure
+                        that a resource belongs to.
+                      type: string
+                    id:
+                      type: string
+                    kind:
+                      type: string
+                    message:
+                      type: string
+                    name:
+                      type: string
+                    origin:
+                      description: Origin is how a resource came to the HCI.
+                      type: string
+                    state:
+                      description: ResourceState is where a resource stands.
+                      type: string
+                    zone:
+                      description: zone is set for a resource that lives in one availability
+                        zone.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              subDomain:
+                description: |-
+                  subDomain is spec.subDomain with its default applied. It is empty where an adopted private
+                  zone has the base domain's own name.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
