@@ -1,0 +1,67 @@
+package access
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"time"
+)
+
+// Viewer answers the many questions of one page for one user. After an error every
+// answer is no, and Err says why. It is not for concurrent use.
+type Viewer struct {
+	ctx      context.Context // a Viewer lives for one request
+	reviewer *Reviewer
+	user     User
+	identity [sha256.Size]byte
+	asked    map[Right]bool
+	err      error
+}
+
+// Viewer returns a Viewer for one request.
+func (r *Reviewer) Viewer(ctx context.Context, user User) *Viewer {
+	identity, _ := json.Marshal(user) // strings alone, which always encode
+	return &Viewer{ctx: ctx, reviewer: r, user: user, identity: sha256.Sum256(identity), asked: map[Right]bool{}}
+}
+
+// Err is the first error of any question.
+func (v *Viewer) Err() error { return v.err }
+
+// May reports whether the user has a right. It asks for the widest form first, whose answer serves many objects.
+func (v *Viewer) May(right Right) bool {
+	return v.ask(right.On("", "")) || v.ask(right.On(right.namespace, "")) || v.ask(right)
+}
+
+// Sees reports whether the user may list an object's kind in its namespace, or get the object.
+func (v *Viewer) Sees(resource Resource, namespace, name string) bool {
+	return v.May(To(List, resource).In(namespace)) || v.May(To(Get, resource).On(namespace, name))
+}
+
+func (v *Viewer) ask(right Right) bool {
+	if v.err != nil {
+		return false
+	}
+	allowed, ok := v.asked[right]
+	if !ok {
+		allowed, v.err = v.recall(right)
+		v.asked[right] = allowed
+	}
+	return allowed
+}
+
+func (v *Viewer) recall(right Right) (bool, error) {
+	type question struct {
+		identity [sha256.Size]byte
+		right    Right
+	}
+	key, answers := question{v.identity, right}, v.reviewer.answers.Load()
+	if allowed, ok := answers.Get(key); ok {
+		return allowed.(bool), nil
+	}
+	trusted := time.Now().After(answers.trustFrom)
+	allowed, err := v.reviewer.review(v.ctx, v.user, right)
+	if err == nil && trusted {
+		answers.Set(key, allowed, answerLifetime)
+	}
+	return allowed, err
+}

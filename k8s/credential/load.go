@@ -1,0 +1,81 @@
+package credential
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+const (
+	cloudProviderField = "spec.cloudProvider.name"
+	pullSecretField    = "spec.pullSecret.name"
+)
+
+// Secrets holds the Secrets that one HCI names. Its methods return an *infra.Problem, or nil.
+type Secrets struct {
+	hci *v1alpha1.HostedClusterInfrastructure
+	// Provider and pull are nil where the HCI names none, or the Secret is missing.
+	Provider, pull *corev1.Secret
+}
+
+// Load reads the Secrets that an HCI names from the API server. It checks no user's access.
+func Load(ctx context.Context, h *hub.Hub, hci *v1alpha1.HostedClusterInfrastructure) (Secrets, error) {
+	provider, err := read(ctx, h, hci.Namespace, hci.Spec.CloudProvider)
+	if err != nil {
+		return Secrets{}, err
+	}
+	pull, err := read(ctx, h, hci.Namespace, hci.Spec.PullSecret)
+	return Secrets{hci: hci, Provider: provider, pull: pull}, err
+}
+
+func read(ctx context.Context, h *hub.Hub, namespace string, ref *v1alpha1.SecretReference) (*corev1.Secret, error) {
+	if ref == nil {
+		return nil, nil
+	}
+	secret := &corev1.Secret{}
+	if found, err := hub.Find(ctx, h.Live, namespace, ref.Name, secret); !found {
+		return nil, err
+	}
+	return secret, nil
+}
+
+// Cloud returns the credential of an HCI that names one.
+func (s Secrets) Cloud(cloud infra.Platform) (infra.Credential, error) {
+	name := s.hci.Spec.CloudProvider.Name
+	if s.Provider == nil {
+		return infra.Credential{}, &infra.Problem{
+			Reason: v1alpha1.ReasonCredentialMissing, Field: cloudProviderField,
+			Cause:  fmt.Sprintf("Credential %q does not exist in namespace %q.", name, s.hci.Namespace),
+			Remedy: "Create it, or name another.",
+		}
+	}
+	if kind := s.Provider.Labels[typeLabel]; kind != "" && kind != cloud.CredentialType() {
+		return infra.Credential{}, &infra.Problem{
+			Reason: v1alpha1.ReasonCredentialInvalid, Field: cloudProviderField,
+			Cause:  fmt.Sprintf("Credential %q is of type %q.", name, kind),
+			Remedy: fmt.Sprintf("Name one of type %q.", cloud.CredentialType()),
+		}
+	}
+	credential := valuesOf(s.Provider)
+	err := cloud.CheckCredential(credential)
+	if err != nil && credential.Get("metadata") != "" {
+		err = &infra.Problem{
+			Reason: v1alpha1.ReasonCredentialInvalid, Field: cloudProviderField,
+			Cause:  fmt.Sprintf("Credential %q is in ACM's old format, with one \"metadata\" key.", name),
+			Remedy: "Create it again in the ACM console.",
+		}
+	}
+	return credential, err
+}
+
+func valuesOf(secret *corev1.Secret) infra.Credential {
+	if secret == nil {
+		return infra.Credential{}
+	}
+	return infra.NewCredential(secret.Name, secret.Data)
+}

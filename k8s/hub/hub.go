@@ -1,0 +1,130 @@
+// Package hub is Berth's connection to the cluster that it runs on: the caches that
+// every replica reads from, and the facts that the hub holds about itself.
+package hub
+
+import (
+	"context"
+	"fmt"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	clusterv1 "open-cluster-management.io/api/cluster/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+// Hub reads and writes as Berth's own service account. It checks no user's access.
+type Hub struct {
+	// Client reads from the caches, which hold only the kinds that New lists, and writes to the API server.
+	client.Client
+	// Live reads from the API server: Secrets, and whatever a stale answer would do harm with.
+	Live client.Reader
+	// Manager runs the caches and, on the leader, the controllers.
+	Manager manager.Manager
+	APIs    APIs
+	Clouds  []infra.Cloud
+	// Changes fires when anything in the caches changes.
+	Changes *Feed
+}
+
+// Options configure New.
+type Options struct {
+	// Namespace holds the leader's Lease.
+	Namespace   string
+	LeaderElect bool
+	Clouds      []infra.Cloud
+}
+
+// New connects to the hub. The caches fill once Manager is started.
+func New(ctx context.Context, config *rest.Config, options Options) (*Hub, error) {
+	mgr, err := manager.New(config, manager.Options{
+		Scheme:                        NewScheme(),
+		Cache:                         cacheOptions(),
+		Client:                        client.Options{Cache: &client.CacheOptions{Unstructured: true}, FieldOwner: "berth"},
+		Metrics:                       metricsserver.Options{BindAddress: "0"},
+		LeaderElection:                options.LeaderElect,
+		LeaderElectionID:              "berth",
+		LeaderElectionNamespace:       options.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("connect to the hub: %w", err)
+	}
+	h := &Hub{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Manager: mgr, Clouds: options.Clouds, Changes: &Feed{}}
+	if h.APIs, err = discover(mgr.GetRESTMapper()); err != nil {
+		return nil, err
+	}
+	for _, kind := range h.cachedKinds() {
+		if err := h.OnChange(ctx, kind, h.Changes.Notify); err != nil {
+			return nil, err
+		}
+	}
+	return h, addIndexes(ctx, mgr.GetFieldIndexer())
+}
+
+// NewScheme returns the types that Berth reads and writes.
+func NewScheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1alpha1.AddToScheme, hyperv1.AddToScheme, clusterv1.Install)
+	utilruntime.Must(builder.AddToScheme(scheme))
+	return scheme
+}
+
+func (h *Hub) cachedKinds() []client.Object {
+	kinds := []client.Object{
+		&v1alpha1.HostedClusterInfrastructure{}, &hyperv1.HostedCluster{}, &hyperv1.NodePool{},
+		Metadata(NamespaceKind), Metadata(SecretKind),
+	}
+	if h.APIs.ManagedClusters {
+		kinds = append(kinds, &clusterv1.ManagedCluster{})
+	}
+	if h.APIs.ClusterImageSets {
+		kinds = append(kinds, Unstructured(clusterImageSetKind))
+	}
+	return kinds
+}
+
+func cacheOptions() cache.Options {
+	return cache.Options{
+		ReaderFailOnMissingInformer: true, // or one stray read would cache every Secret on the hub
+		DefaultTransform:            cache.TransformStripManagedFields(),
+		ByObject:                    map[client.Object]cache.ByObject{&corev1.Secret{}: SecretsLabelled(CredentialLabel)},
+	}
+}
+
+// CredentialLabel marks an ACM credential, whatever its value.
+const CredentialLabel = "cluster.open-cluster-management.io/credentials"
+
+// SecretsLabelled limits a cache of Secret metadata to those with a label, and drops their
+// annotations, where kubectl apply keeps a copy of the data.
+func SecretsLabelled(label string) cache.ByObject {
+	selector, err := labels.Parse(label)
+	utilruntime.Must(err)
+	return cache.ByObject{Label: selector, Transform: func(item any) (any, error) {
+		if secret, ok := item.(client.Object); ok {
+			secret.SetAnnotations(nil)
+			secret.SetManagedFields(nil)
+		}
+		return item, nil
+	}}
+}
+
+// Cloud returns the cloud of a platform type, or nil.
+func (h *Hub) Cloud(platform v1alpha1.PlatformType) infra.Cloud {
+	for _, cloud := range h.Clouds {
+		if cloud.Type() == platform {
+			return cloud
+		}
+	}
+	return nil
+}

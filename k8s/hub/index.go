@@ -1,0 +1,108 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+// Keys that HCIs and HostedClusters can be looked up by.
+const (
+	// ByInfraID finds HCIs and HostedClusters.
+	ByInfraID = "infraID"
+	// ByClusterName finds HostedClusters in any namespace, and the HCIs leased to a cluster of that name.
+	ByClusterName = "clusterName"
+	// ByInfrastructure finds the HostedClusters that ask for the HCI "namespace/name".
+	ByInfrastructure = "infrastructure"
+	// ByControlPlane finds HostedClusters by the namespace of their control plane.
+	ByControlPlane = "controlPlane"
+
+	byCluster = "cluster"
+)
+
+func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
+	hci, cluster := &v1alpha1.HostedClusterInfrastructure{}, &hyperv1.HostedCluster{}
+	return errors.Join(
+		index(ctx, indexer, hci, ByInfraID, (*v1alpha1.HostedClusterInfrastructure).InfraID),
+		index(ctx, indexer, hci, ByClusterName, func(h *v1alpha1.HostedClusterInfrastructure) string {
+			if lease, _ := h.Lease(); lease != nil { // the HCI's own status reports a damaged lease
+				return lease.Cluster.Name
+			}
+			return ""
+		}),
+		index(ctx, indexer, cluster, ByInfraID, func(c *hyperv1.HostedCluster) string { return c.Spec.InfraID }),
+		index(ctx, indexer, cluster, ByClusterName, (*hyperv1.HostedCluster).GetName),
+		index(ctx, indexer, cluster, ByInfrastructure, func(c *hyperv1.HostedCluster) string {
+			return c.Annotations[v1alpha1.AnnotationInfrastructure]
+		}),
+		index(ctx, indexer, cluster, ByControlPlane, func(c *hyperv1.HostedCluster) string {
+			return ControlPlaneNamespace(c.Namespace, c.Name)
+		}),
+		index(ctx, indexer, &hyperv1.NodePool{}, byCluster, func(p *hyperv1.NodePool) string { return p.Spec.ClusterName }),
+	)
+}
+
+func index[T client.Object](ctx context.Context, indexer client.FieldIndexer, kind T, key string, value func(T) string) error {
+	return indexer.IndexField(ctx, kind, key, func(object client.Object) []string {
+		if v := value(object.(T)); v != "" {
+			return []string{v}
+		}
+		return nil
+	})
+}
+
+// ControlPlaneNamespace is the namespace that HyperShift makes for a cluster, and deletes with it.
+func ControlPlaneNamespace(namespace, name string) string { return namespace + "-" + name }
+
+// HCIs returns the cached HCIs with a value under an index key, oldest first.
+func (h *Hub) HCIs(ctx context.Context, key, value string) ([]v1alpha1.HostedClusterInfrastructure, error) {
+	var list v1alpha1.HostedClusterInfrastructureList
+	err := h.List(ctx, &list, client.MatchingFields{key: value})
+	slices.SortFunc(list.Items, func(a, b v1alpha1.HostedClusterInfrastructure) int { return byAge(&a, &b) })
+	return list.Items, err
+}
+
+// Clusters returns the cached HostedClusters with a value under an index key, oldest first.
+func (h *Hub) Clusters(ctx context.Context, key, value string) ([]hyperv1.HostedCluster, error) {
+	var list hyperv1.HostedClusterList
+	err := h.List(ctx, &list, client.MatchingFields{key: value})
+	slices.SortFunc(list.Items, func(a, b hyperv1.HostedCluster) int { return byAge(&a, &b) })
+	return list.Items, err
+}
+
+// NodePools returns the cached NodePools of a cluster, by name.
+func (h *Hub) NodePools(ctx context.Context, namespace, cluster string) ([]hyperv1.NodePool, error) {
+	var list hyperv1.NodePoolList
+	err := h.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byCluster: cluster})
+	slices.SortFunc(list.Items, func(a, b hyperv1.NodePool) int { return ByName(&a, &b) })
+	return list.Items, err
+}
+
+// Namespaces returns the names of the namespaces that are not being deleted, sorted.
+func (h *Hub) Namespaces(ctx context.Context) ([]string, error) {
+	list := MetadataList(NamespaceKind)
+	err := h.List(ctx, list)
+	var names []string
+	for _, namespace := range list.Items {
+		if namespace.DeletionTimestamp == nil {
+			names = append(names, namespace.Name)
+		}
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+// ByName orders objects by namespace, then name.
+func ByName(a, b client.Object) int {
+	return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
+}
+
+func byAge(a, b client.Object) int {
+	return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time), ByName(a, b))
+}
