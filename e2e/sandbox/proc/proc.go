@@ -129,3 +129,23 @@ func FreeAddress(ctx context.Context) (string, error) {
 	}
 	return listener.Addr().String(), listener.Close()
 }
+
+// Listening is a readiness check for Await: it passes once address accepts connections.
+func Listening(address string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	}
+}
+
+// Tail returns the end of a child's log file, to explain a failure.
+func Tail(path string) string {
+	log, err := os.ReadFile(path)
+	if err != nil {
+		return err.Error()
+	}
+	return string(log[max(0, len(log)-4000):])
+}
