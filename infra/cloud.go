@@ -13,6 +13,8 @@ import (
 type Cloud interface {
 	Platform
 
+	// Look reads the account once and returns the HCI's graph as it stands. It never writes.
+	Look(context.Context, Request, Purpose) (*Graph, error)
 	// Survey lists what the credential's account holds in a region, by infra ID. It only reads.
 	Survey(ctx context.Context, credential Credential, region string, host Host) ([]Footprint, error)
 }

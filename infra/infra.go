@@ -72,6 +72,23 @@ type Check struct {
 	// Field is the path in the HCI that would mend a failure, and Choices are values that would do.
 	Field   string   `json:"field,omitempty"`
 	Choices []string `json:"choices,omitempty"`
+	// Problem is what an operation returns for a failure.
+	Problem *Problem `json:"-"`
+}
+
+// Passed is a check that passed.
+func Passed(name, message string) Check {
+	return Check{Name: name, Result: CheckPassed, Message: message}
+}
+
+// Unknown is a check that the cloud would not answer.
+func Unknown(name, message string) Check {
+	return Check{Name: name, Result: CheckUnknown, Message: message}
+}
+
+// Failed is a check that stops an operation before its first write.
+func Failed(name string, p *Problem) Check {
+	return Check{Name: name, Result: CheckFailed, Message: p.Message(), Field: p.Field, Choices: p.Choices, Problem: p}
 }
 
 // CheckResult is whether a check passed.

@@ -1,5 +1,17 @@
 package infra
 
+import "errors"
+
+// Reasons that any cloud can give, besides those of the API.
+const (
+	// ReasonBlocked is something of someone else's in the way of a deletion.
+	ReasonBlocked = "Blocked"
+	// ReasonAmbiguous is two candidates for one resource.
+	ReasonAmbiguous = "Ambiguous"
+	// ReasonCloudError is a failure with no reason of its own.
+	ReasonCloudError = "CloudError"
+)
+
 // Problem is a failure in words for a person. Every field but Err is safe to show and to store.
 type Problem struct {
 	Reason string // stable condition reason: "QuotaExceeded"
@@ -8,6 +20,10 @@ type Problem struct {
 
 	// Passing says that it should mend itself, as throttling does, so it shows as waiting.
 	Passing bool
+	// Tries is how often Pace.Retry makes the call before it gives up.
+	Tries int
+	// Stale says that the cloud is not, or may not be, as the look found it. The operation looks again.
+	Stale bool
 	// Field is the path in the HCI that would mend it, and Choices are values that would do.
 	Field   string
 	Choices []string
@@ -36,3 +52,14 @@ func (p *Problem) Error() string {
 }
 
 func (p *Problem) Unwrap() error { return p.Err }
+
+// AsProblem returns the Problem that err is or wraps, else one that stands for it. Nil stays nil.
+func AsProblem(err error) *Problem {
+	if err == nil {
+		return nil
+	}
+	if p, ok := errors.AsType[*Problem](err); ok {
+		return p
+	}
+	return &Problem{Reason: ReasonCloudError, Cause: "A cloud request failed.", Remedy: "The server's log has the details.", Err: err}
+}

@@ -107,6 +107,12 @@ type AWSInfrastructure struct {
 
 	// +optional
 	RolesRef AWSRoles `json:"rolesRef,omitzero"`
+
+	// proxyURL is the HTTP proxy of a network that has no other way out.
+	//
+	// +kubebuilder:validation:MaxLength=255
+	// +optional
+	ProxyURL string `json:"proxyURL,omitempty"`
 }
 
 // AWSZone holds the subnets of one availability zone.
@@ -151,7 +157,20 @@ type AWSRoles struct {
 //
 // +kubebuilder:object:generate=false
 type AWSRecord struct {
+	// Zones are in the order that places their subnets. A single NAT gateway is in the first.
 	Zones       []string    `json:"zones"`
 	VPCCIDR     string      `json:"vpcCIDR"`
 	NATGateways NATGateways `json:"natGateways"`
+	// PublicOnly and Proxied are the layouts without NAT gateways, which only adoption brings.
+	PublicOnly bool `json:"publicOnly,omitempty"`
+	Proxied    bool `json:"proxied,omitempty"`
+
+	// ClusterName names the hypershift.local zone.
+	ClusterName string `json:"clusterName"`
+	// OIDCBucket is the bucket that the registry role is denied.
+	OIDCBucket string `json:"oidcBucket,omitempty"`
+
+	// TagKeys and Boundaries are those that Berth has set, and so removes once they leave the spec.
+	TagKeys    []string `json:"tagKeys,omitempty"`
+	Boundaries []string `json:"boundaries,omitempty"`
 }

@@ -8,11 +8,23 @@ type Record struct {
 	// Owner is the Key of the HCI. A record copied to another HCI along with its YAML does not count there.
 	Owner string `json:"owner"`
 
-	Account      string `json:"account"`
-	BaseDomain   string `json:"baseDomain"`
-	SubDomain    string `json:"subDomain"`
-	IssuerURL    string `json:"issuerURL"`
+	Account    string `json:"account"`
+	BaseDomain string `json:"baseDomain"`
+	SubDomain  string `json:"subDomain"`
+	IssuerURL  string `json:"issuerURL"`
+	// PublicZoneID is the base domain's zone, even where the HCI has a public zone of its own.
 	PublicZoneID string `json:"publicZoneID"`
+
+	// Origins holds, by ID, every resource that the HCI has had. Nothing leaves it, and
+	// what was once supplied stays supplied.
+	Origins map[string]Origin `json:"origins,omitempty"`
+	// Built lists the parts of the spec that were built or adopted. From then on a difference is drift.
+	Built []string `json:"built,omitempty"`
+	// Unseen lists the resources that may have been created since the last look. A cloud can be slow to list them.
+	Unseen []string `json:"unseen,omitempty"`
+
+	// Supplied is what spec.infrastructure has held. A value that leaves the spec stays in use.
+	Supplied *Infrastructure `json:"supplied,omitempty"`
 
 	AWS *AWSRecord `json:"aws,omitempty"`
 }

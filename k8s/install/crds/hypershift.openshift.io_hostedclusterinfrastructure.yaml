@@ -189,6 +189,11 @@ spec:
                               instance profile.
                             maxLength: 128
                             type: string
+                          proxyURL:
+                            description: proxyURL is the HTTP proxy of a network that
+                              has no other way out.
+                            maxLength: 255
+                            type: string
                           rolesRef:
                             description: AWSRoles holds the ARNs of the roles that
                               a cluster's operators assume.
@@ -577,6 +582,11 @@ spec:
                             description: instanceProfile is the name of the workers'
                               instance profile.
                             maxLength: 128
+                            type: string
+                          proxyURL:
+                            description: proxyURL is the HTTP proxy of a network that
+                              has no other way out.
+                            maxLength: 255
                             type: string
                           rolesRef:
                             description: AWSRoles holds the ARNs of the roles that
