@@ -1,0 +1,10 @@
+// Every page works without these modules. They spare it the reloads and keep it live.
+import { startLive } from "./live.js";
+import { startNavigation } from "./navigate.js";
+import { startTimes } from "./time.js";
+import { startWidgets } from "./widgets.js";
+
+startNavigation();
+startLive();
+startTimes();
+startWidgets();
