@@ -35,13 +35,28 @@ const settleTimeout = 10 * time.Second
 
 // Settle waits until the cache has a write that was just made, and with it every earlier write of that kind.
 func (h *Hub) Settle(ctx context.Context, written client.Object) error {
+	return h.await(ctx, written, func(cached client.Object) bool { return cached != nil && !older(cached, written) })
+}
+
+// SettleRemoval gives the cache time to show a deletion that was just made, so that the next page does too.
+func (h *Hub) SettleRemoval(ctx context.Context, removed client.Object) {
+	_ = h.await(ctx, removed, func(cached client.Object) bool { // the deletion stands, however far behind the cache is
+		return cached == nil || cached.GetDeletionTimestamp() != nil || cached.GetUID() != removed.GetUID()
+	})
+}
+
+// await passes the cached state of an object to done, or nil where there is none, until that is true.
+func (h *Hub) await(ctx context.Context, object client.Object, done func(client.Object) bool) error {
 	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
 	defer cancel()
 	changed := h.Changes.Subscribe(ctx)
-	cached := written.DeepCopyObject().(client.Object)
 	for {
-		found, err := Find(ctx, h, written.GetNamespace(), written.GetName(), cached)
-		if err != nil || found && !older(cached, written) {
+		cached := object.DeepCopyObject().(client.Object)
+		found, err := Find(ctx, h, object.GetNamespace(), object.GetName(), cached)
+		if !found {
+			cached = nil
+		}
+		if err != nil || done(cached) {
 			return err
 		}
 		select {

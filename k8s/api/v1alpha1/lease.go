@@ -56,3 +56,6 @@ func (h *HostedClusterInfrastructure) SetLease(l *Lease) {
 	owned.Owner, owned.OwnerUID = h.Key(), h.UID
 	encodeAnnotation(h, AnnotationLease, owned)
 }
+
+// Restored reports whether the HCI came back from a backup since its lease was last written.
+func (h *HostedClusterInfrastructure) Restored(l *Lease) bool { return l.OwnerUID != h.UID }

@@ -1,0 +1,50 @@
+package catalog
+
+import (
+	"strings"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+// SplitKey splits "namespace/name". Both are empty if key has another form.
+func SplitKey(key string) (namespace, name string) {
+	namespace, name, _ = strings.Cut(key, "/")
+	if namespace == "" || name == "" || strings.Contains(name, "/") {
+		return "", ""
+	}
+	return namespace, name
+}
+
+// Asks reports whether a cluster asks for the HCI, from a namespace that it allows and with its infra ID.
+// Anyone can write the annotation, so it counts for nothing alone.
+func Asks(hci *HCI, cluster *hyperv1.HostedCluster) bool {
+	return cluster.Annotations[v1alpha1.AnnotationInfrastructure] == hci.Key() &&
+		hci.Allows(cluster.Namespace) && cluster.Spec.InfraID == hci.InfraID()
+}
+
+// Waits reports whether a cluster asks for the HCI and has not started. Without the lease it gets no pull
+// secret, so nothing in the cloud is its own, and it does not hold up the sweep that it waits for.
+func Waits(hci *HCI, cluster *hyperv1.HostedCluster) bool {
+	return Asks(hci, cluster) && cluster.DeletionTimestamp == nil && !Started(cluster)
+}
+
+// Started reports whether a cluster's control plane has ever come far enough to use the cloud.
+func Started(cluster *hyperv1.HostedCluster) bool {
+	return cluster.Status.KubeConfig != nil || meta.IsStatusConditionTrue(cluster.Status.Conditions, string(hyperv1.HostedClusterAvailable))
+}
+
+// Holds reports whether a cluster is the one that an HCI's lease is for. The lease may be nil.
+func Holds(hci *HCI, lease *v1alpha1.Lease, cluster *hyperv1.HostedCluster) bool {
+	switch {
+	case lease == nil || lease.Phase == v1alpha1.LeaseSweeping:
+		return false
+	case lease.Cluster.Namespace != cluster.Namespace || lease.Cluster.Name != cluster.Name:
+		return false
+	case lease.ClusterUID == "" || hci.Restored(lease): // there is no UID to go by
+		return cluster.Spec.InfraID == hci.InfraID()
+	}
+	return lease.ClusterUID == cluster.UID
+}

@@ -1,0 +1,121 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// Update replaces an HCI's spec with the input's. If the input has a generation, the HCI must still be at it.
+func (s *Service) Update(ctx context.Context, user access.User, input *HCI) (Entry, error) {
+	return s.change(ctx, user, input.Namespace, input.Name, func(hci *HCI) error {
+		if input.Generation != 0 && input.Generation != hci.Generation {
+			return refusal.New(refusal.Conflict, "Someone changed %q in the meantime. Load it again, and repeat your change.", hci.Name)
+		}
+		hci.Spec = *input.Spec.DeepCopy()
+		if err := s.Access.Require(ctx, user, secretRights(hci)...); err != nil {
+			return err
+		}
+		return s.check(ctx, hci)
+	})
+}
+
+// Verify has the engine compare the HCI with the cloud now, or retry the work that is stuck.
+func (s *Service) Verify(ctx context.Context, user access.User, namespace, name string) (Entry, error) {
+	return s.change(ctx, user, namespace, name, func(hci *HCI) error {
+		switch {
+		case hci.ValuesOnly():
+			return refusal.New(refusal.Conflict, "%q has no credential to verify it with. Add one first.", name)
+		case hci.Paused():
+			return refusal.New(refusal.Conflict, "%q is paused. Resume it first.", name)
+		}
+		annotate(hci, v1alpha1.AnnotationVerifyRequestedAt, time.Now().UTC().Format(time.RFC3339Nano))
+		return nil
+	})
+}
+
+// SetPaused stops or resumes the engine's cloud calls and new leases for an HCI.
+func (s *Service) SetPaused(ctx context.Context, user access.User, namespace, name string, paused bool) (Entry, error) {
+	return s.change(ctx, user, namespace, name, func(hci *HCI) error {
+		delete(hci.Annotations, v1alpha1.AnnotationPaused)
+		if paused {
+			annotate(hci, v1alpha1.AnnotationPaused, "true")
+		}
+		return nil
+	})
+}
+
+// ConfirmRemoval lets the engine remove leftovers that no cluster leased here explains. It takes the
+// IDs that the user saw in status.leftovers, so that a machine which appears later is not covered.
+func (s *Service) ConfirmRemoval(ctx context.Context, user access.User, namespace, name string, ids []string) (Entry, error) {
+	return s.change(ctx, user, namespace, name, func(hci *HCI) error {
+		if len(ids) == 0 {
+			return refusal.OfField(refusal.Invalid, "ids", "name the leftovers that may be removed")
+		}
+		for _, id := range ids {
+			if id == "" || !slices.ContainsFunc(hci.Status.Leftovers, func(r v1alpha1.Resource) bool { return r.ID == id }) {
+				return refusal.OfField(refusal.Conflict, "ids", "%q is not among the leftovers; look at them again", id)
+			}
+		}
+		annotate(hci, v1alpha1.AnnotationConfirmRemoval, strings.Join(ids, ","))
+		return nil
+	})
+}
+
+// Release ends the lease of a restored HCI whose cluster will not be restored. The engine then sweeps what it left.
+func (s *Service) Release(ctx context.Context, user access.User, namespace, name string) (Entry, error) {
+	return s.change(ctx, user, namespace, name, func(hci *HCI) error {
+		lease, _ := hci.Lease() // the conditions report a damaged lease
+		if lease == nil {
+			return refusal.New(refusal.Conflict, "No cluster holds %q.", name)
+		}
+		exists, err := hub.Find(ctx, s.Hub.Live, lease.Cluster.Namespace, lease.Cluster.Name, &hyperv1.HostedCluster{})
+		switch {
+		case err != nil:
+			return err
+		case exists || !hci.Restored(lease) || lease.Phase == v1alpha1.LeaseSweeping:
+			return refusal.New(refusal.Conflict, "The lease of %q ends by itself when its cluster is deleted.", name)
+		}
+		lease.Phase = v1alpha1.LeaseEnding
+		hci.SetLease(lease)
+		return nil
+	})
+}
+
+// change applies edit to the latest HCI, for a user who may update it and read its Secrets.
+func (s *Service) change(ctx context.Context, user access.User, namespace, name string, edit func(*HCI) error) (Entry, error) {
+	hci, err := s.guarded(ctx, user, access.Update, namespace, name)
+	if err != nil {
+		return Entry{}, err
+	}
+	err = s.Hub.Edit(ctx, hci, func() error {
+		if err := s.Access.Require(ctx, user, secretRights(hci)...); err != nil {
+			return err
+		}
+		return edit(hci)
+	})
+	if err != nil {
+		return Entry{}, refusal.OfWrite(err)
+	}
+	return s.written(ctx, user, hci)
+}
+
+// guarded returns an HCI that the user may see and apply the verb to.
+func (s *Service) guarded(ctx context.Context, user access.User, verb access.Verb, namespace, name string) (*HCI, error) {
+	hci, err := Visible(ctx, s.Hub, s.Access.Viewer(ctx, user), namespace, name)
+	if err != nil {
+		return nil, err
+	}
+	return hci, s.Access.Require(ctx, user, access.To(verb, access.HCIs).On(namespace, name))
+}
+
+func annotate(hci *HCI, key, value string) { metav1.SetMetaDataAnnotation(&hci.ObjectMeta, key, value) }

@@ -1,0 +1,134 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/credential"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// Create stores a new HCI, which the engine then builds. Of the input it takes the namespace,
+// name, labels, annotations and spec. It makes no cloud call.
+func (s *Service) Create(ctx context.Context, user access.User, input *HCI) (Entry, error) {
+	hci, err := s.admit(ctx, user, input)
+	if err != nil {
+		return Entry{}, err
+	}
+	if err := s.Hub.Create(ctx, hci); err != nil {
+		return Entry{}, refusal.OfWrite(err)
+	}
+	return s.written(ctx, user, hci)
+}
+
+// admit returns the HCI to store, once every check that needs no cloud call has passed.
+func (s *Service) admit(ctx context.Context, user access.User, input *HCI) (*HCI, error) {
+	hci := &HCI{Spec: *input.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
+		Namespace: input.Namespace, Name: input.Name, Labels: input.Labels, Annotations: maps.Clone(input.Annotations),
+	}}
+	delete(hci.Annotations, v1alpha1.AnnotationRecord)
+	delete(hci.Annotations, v1alpha1.AnnotationLease)
+	metav1.SetMetaDataAnnotation(&hci.ObjectMeta, v1alpha1.AnnotationRequestedBy, user.Name)
+	if hci.Namespace == "" {
+		return nil, refusal.OfField(refusal.Invalid, "metadata.namespace", "pick a namespace")
+	}
+	rights := append([]access.Right{access.To(access.Create, access.HCIs).In(hci.Namespace)}, secretRights(hci)...)
+	if err := s.Access.Require(ctx, user, rights...); err != nil {
+		return nil, err
+	}
+	if err := s.check(ctx, hci); err != nil {
+		return nil, err
+	}
+	if err := s.checkUnique(ctx, hci); err != nil {
+		return nil, err
+	}
+	defaulted := hci.DeepCopy()
+	err := s.Hub.Create(ctx, defaulted, client.DryRunAll)
+	hci.Spec = defaulted.Spec
+	return hci, refusal.OfWrite(err)
+}
+
+// secretRights keeps a user from spending a credential that they could not read themselves.
+func secretRights(hci *HCI) []access.Right {
+	var rights []access.Right
+	for _, ref := range []*v1alpha1.SecretReference{hci.Spec.CloudProvider, hci.Spec.PullSecret} {
+		if ref != nil {
+			rights = append(rights, access.To(access.Get, access.Secrets).On(hci.Namespace, ref.Name))
+		}
+	}
+	return rights
+}
+
+// check refuses an HCI whose spec, or whose Secrets, the engine would stop at.
+func (s *Service) check(ctx context.Context, hci *HCI) error {
+	errs, err := Validate(ctx, s.Hub, hci)
+	if err != nil {
+		return err
+	}
+	cloud := s.Hub.Cloud(hci.Spec.Platform.Type)
+	if cloud == nil || hci.ValuesOnly() && hci.Spec.Infrastructure == nil {
+		return refusal.OfFields(errs)
+	}
+	secrets, err := credential.Load(ctx, s.Hub, hci)
+	if err != nil {
+		return err
+	}
+	return refusal.OfFields(append(errs, checkSecrets(hci, cloud, secrets)...))
+}
+
+func checkSecrets(hci *HCI, cloud infra.Platform, secrets credential.Secrets) field.ErrorList {
+	var errs field.ErrorList
+	if !hci.ValuesOnly() {
+		keys, err := secrets.Cloud(cloud)
+		if err != nil {
+			return fieldErrors(err)
+		}
+		if hci.Spec.BaseDomain == "" && hci.Status.BaseDomain == "" && keys.Get("baseDomain") == "" {
+			errs = append(errs, field.Required(field.NewPath("spec", "baseDomain"), "enter a base domain, since the credential has none"))
+		}
+	}
+	_, err := secrets.ClusterKeys()
+	return append(errs, fieldErrors(err)...)
+}
+
+func fieldErrors(err error) field.ErrorList {
+	var problem *infra.Problem
+	if !errors.As(err, &problem) {
+		return nil
+	}
+	return field.ErrorList{{Type: field.ErrorTypeInvalid, Field: cmp.Or(problem.Field, "spec.cloudProvider.name"), Detail: problem.Message()}}
+}
+
+func (s *Service) checkUnique(ctx context.Context, hci *HCI) error {
+	taken, err := hub.Find(ctx, s.Hub, hci.Namespace, hci.Name, &HCI{})
+	if err != nil {
+		return err
+	}
+	if taken {
+		return refusal.OfField(refusal.Conflict, "metadata.name", "namespace %q has an infrastructure named %q already", hci.Namespace, hci.Name)
+	}
+	rivals, err := s.Hub.HCIs(ctx, hub.ByInfraID, hci.InfraID())
+	if err != nil || len(rivals) == 0 {
+		return err
+	}
+	if hci.Spec.InfraID == "" {
+		return refusal.OfField(refusal.Conflict, "metadata.name", "the infra ID %q is taken on this hub; choose another name, or set an infra ID", hci.InfraID())
+	}
+	return refusal.OfField(refusal.Conflict, "spec.infraID", "the infra ID %q is taken on this hub", hci.InfraID())
+}
+
+// written returns the entry of an HCI that was just stored, once lists show it too.
+func (s *Service) written(ctx context.Context, user access.User, hci *HCI) (Entry, error) {
+	_ = s.Hub.Settle(ctx, hci) // the write has succeeded, however far behind the cache is
+	return s.entry(ctx, s.Access.Viewer(ctx, user), hci)
+}

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+// Entry is an HCI as one user may see it.
+type Entry struct {
+	// HCI lacks Berth's own annotations, and every mention of a cluster that the user may not see.
+	HCI *HCI
+	// Phase and Message sum up the conditions.
+	Phase   Phase
+	Message string
+	// NeedsAttention says that nothing will move until a person acts.
+	NeedsAttention bool
+	// Leased is true even where the holder is hidden.
+	Leased bool
+	// ClusterMissing says that the HCI was restored and its cluster was not: see Release.
+	ClusterMissing bool
+	Region         string
+	Zones          []string
+	Can            Rights
+}
+
+// Rights is what a user may do with an HCI.
+type Rights struct {
+	Update, Delete bool
+	// Launch says that the user has a namespace to launch in; the Phase says whether they can now.
+	Launch bool
+}
+
+// Phase is an HCI's state in one word.
+type Phase string
+
+// The phases.
+const (
+	Provisioning Phase = "Provisioning"
+	Available    Phase = "Available"
+	InUse        Phase = "InUse"
+	Cleaning     Phase = "Cleaning"
+	Blocked      Phase = "Blocked"
+	Paused       Phase = "Paused"
+	Deleting     Phase = "Deleting"
+)
+
+// entry takes hci over, and changes it.
+func (s *Service) entry(ctx context.Context, viewer *access.Viewer, hci *HCI) (Entry, error) {
+	namespaces, err := LaunchNamespaces(ctx, s.Hub, viewer, hci)
+	if err != nil {
+		return Entry{}, err
+	}
+	lease, _ := hci.Lease() // the conditions report a damaged lease
+	e := Entry{HCI: hci, Leased: lease != nil, Can: Rights{
+		Update: viewer.May(access.To(access.Update, access.HCIs).On(hci.Namespace, hci.Name)),
+		Delete: viewer.May(access.To(access.Delete, access.HCIs).On(hci.Namespace, hci.Name)),
+		Launch: len(namespaces) > 0,
+	}}
+	if cloud := s.Hub.Cloud(hci.Spec.Platform.Type); cloud != nil {
+		e.Region, e.Zones = cloud.Region(hci), cloud.Zones(hci)
+	}
+	if err := s.redact(ctx, viewer, &e); err != nil {
+		return Entry{}, err
+	}
+	e.summarize(lease)
+	return e, viewer.Err()
+}
+
+var passingReasons = []string{
+	v1alpha1.ReasonFree, v1alpha1.ReasonProvisioning, v1alpha1.ReasonWaiting, v1alpha1.ReasonLeased, v1alpha1.ReasonSweeping,
+	v1alpha1.ReasonDestroying, v1alpha1.ReasonWaitingForCluster, v1alpha1.ReasonPaused,
+}
+
+func (e *Entry) summarize(lease *v1alpha1.Lease) {
+	available := meta.FindStatusCondition(e.HCI.Status.Conditions, v1alpha1.ConditionAvailable)
+	if available == nil {
+		available = &metav1.Condition{Reason: v1alpha1.ReasonProvisioning, Message: "Berth has not looked at it yet."}
+	}
+	e.Message = available.Message
+	e.NeedsAttention = !slices.Contains(passingReasons, available.Reason)
+	e.ClusterMissing = available.Reason == v1alpha1.ReasonClusterMissing
+	switch {
+	case e.HCI.DeletionTimestamp != nil:
+		e.Phase = Deleting
+	case e.HCI.Paused():
+		e.Phase = Paused
+	case e.NeedsAttention:
+		e.Phase = Blocked
+	case lease != nil && lease.Phase == v1alpha1.LeaseSweeping:
+		e.Phase = Cleaning
+	case lease != nil:
+		e.Phase = InUse
+	case available.Status == metav1.ConditionTrue:
+		e.Phase = Available
+	case available.Reason == v1alpha1.ReasonSweeping:
+		e.Phase = Cleaning
+	default:
+		e.Phase = Provisioning
+	}
+	if available.Status == metav1.ConditionTrue && e.Phase != Available {
+		e.Message = "" // the status has yet to catch up
+	}
+}
+
+// LaunchNamespaces returns the namespaces that the HCI allows and where the viewer may launch.
+// The HCI's own comes last, because its credential is there.
+func LaunchNamespaces(ctx context.Context, h *hub.Hub, viewer *access.Viewer, hci *HCI) ([]string, error) {
+	if !viewer.May(access.To(access.Get, access.HCIs).On(hci.Namespace, hci.Name)) {
+		return nil, viewer.Err()
+	}
+	candidates := hci.Spec.AllowedNamespaces
+	if slices.Contains(candidates, v1alpha1.AnyNamespace) {
+		var err error
+		if candidates, err = h.Namespaces(ctx); err != nil {
+			return nil, err
+		}
+	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(namespace string) bool { return namespace == hci.Namespace })
+	return slices.DeleteFunc(append(candidates, hci.Namespace), func(namespace string) bool {
+		return !viewer.May(access.To(access.Create, access.HostedClusters).In(namespace)) ||
+			!viewer.May(access.To(access.Create, access.NodePools).In(namespace))
+	}), viewer.Err()
+}

@@ -1,0 +1,53 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/credential"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+// NewRequest gathers what the cloud must know for an operation on an HCI that has a credential.
+func NewRequest(ctx context.Context, h *hub.Hub, hci *HCI) (infra.Request, error) {
+	request := infra.Request{HCI: hci, Confirmed: Confirmed(hci)}
+	secrets, err := credential.Load(ctx, h, hci)
+	if err != nil {
+		return request, err
+	}
+	if request.Credential, err = secrets.Cloud(h.Cloud(hci.Spec.Platform.Type)); err != nil {
+		return request, err
+	}
+	if request.Record, err = hci.Record(); err != nil {
+		return request, err
+	}
+	if request.Host, err = h.Host(ctx); err != nil {
+		return request, err
+	}
+	if request.HubInfraID, err = h.InfraID(ctx); err != nil {
+		return request, err
+	}
+	lease, err := hci.Lease()
+	if err != nil {
+		return request, err
+	}
+	// A lease from a backup may be older than a later cluster, whose machines it must not explain.
+	if lease != nil && !hci.Restored(lease) {
+		request.LeasedSince = lease.Since.Time
+	}
+	clusters, err := h.Clusters(ctx, hub.ByInfraID, hci.InfraID())
+	request.InUse = lease != nil && lease.Phase != v1alpha1.LeaseSweeping || slices.ContainsFunc(clusters, func(c hyperv1.HostedCluster) bool {
+		return !Waits(hci, &c)
+	})
+	return request, err
+}
+
+// Confirmed returns the IDs of the leftovers that an admin has given up.
+func Confirmed(hci *HCI) []string {
+	return strings.FieldsFunc(hci.Annotations[v1alpha1.AnnotationConfirmRemoval], func(r rune) bool { return r == ',' || r == ' ' })
+}

@@ -1,0 +1,99 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"net/url"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+const (
+	labelRule  = "use lower-case letters, digits and hyphens, and begin and end with a letter or digit"
+	domainRule = "use lower-case DNS labels joined by dots, such as example.com"
+)
+
+// Validate checks an HCI without its Secrets and without a cloud call. The engine asks it too,
+// for HCIs that were applied with kubectl.
+func Validate(ctx context.Context, h *hub.Hub, hci *HCI) (field.ErrorList, error) {
+	spec := field.NewPath("spec")
+	errs := append(validateNames(hci, spec), validateValues(hci, spec)...)
+	if cloud := h.Cloud(hci.Spec.Platform.Type); cloud != nil {
+		errs = append(errs, cloud.Validate(hci)...)
+	} else {
+		errs = append(errs, field.Required(spec.Child("platform", "type"), fmt.Sprintf("Berth has no platform %q", hci.Spec.Platform.Type)))
+	}
+	own, err := h.Name(ctx)
+	if host := hci.Spec.HostingCluster; host != "" && host != own {
+		errs = append(errs, field.Invalid(spec.Child("hostingCluster"), host, fmt.Sprintf("only the hub, %q, can host", own)))
+	}
+	return errs, err
+}
+
+func validateNames(hci *HCI, spec *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	if name := field.NewPath("metadata", "name"); hci.Name == "" {
+		errs = append(errs, field.Required(name, "enter a name"))
+	} else if len(validation.IsDNS1123Subdomain(hci.Name)) > 0 {
+		errs = append(errs, field.Invalid(name, hci.Name, labelRule))
+	}
+	errs = append(errs, ValidateLabel(spec.Child("infraID"), hci.Spec.InfraID, v1alpha1.MaxInfraIDLength)...)
+	errs = append(errs, ValidateLabel(spec.Child("subDomain"), hci.Spec.SubDomain, validation.DNS1123LabelMaxLength)...)
+	if domain := hci.Spec.BaseDomain; domain != "" && !isDomain(domain) {
+		errs = append(errs, field.Invalid(spec.Child("baseDomain"), domain, domainRule))
+	}
+	for _, namespace := range hci.Spec.AllowedNamespaces {
+		if namespace != v1alpha1.AnyNamespace && len(validation.IsDNS1123Label(namespace)) > 0 {
+			errs = append(errs, field.Invalid(spec.Child("allowedNamespaces"), namespace, fmt.Sprintf("%q cannot be the name of a namespace", namespace)))
+		}
+	}
+	return errs
+}
+
+func isDomain(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }
+
+// ValidateLabel checks, in plain words, a DNS label that may be empty.
+func ValidateLabel(path *field.Path, value string, limit int) field.ErrorList {
+	switch {
+	case len(value) > limit:
+		return field.ErrorList{field.Invalid(path, value, fmt.Sprintf("use at most %d characters; this has %d", limit, len(value)))}
+	case value != "" && len(validation.IsDNS1123Label(value)) > 0:
+		return field.ErrorList{field.Invalid(path, value, labelRule)}
+	}
+	return nil
+}
+
+func validateValues(hci *HCI, spec *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	path, values := spec.Child("infrastructure"), hci.Spec.Infrastructure
+	if hci.ValuesOnly() {
+		if values == nil {
+			return field.ErrorList{field.Required(spec.Child("cloudProvider", "name"), "pick a credential, or enter the values of existing infrastructure")}
+		}
+		const why = "is needed, since there is no credential to find it with"
+		if hci.Spec.BaseDomain == "" {
+			errs = append(errs, field.Required(spec.Child("baseDomain"), "a base domain "+why))
+		}
+		if values.IssuerURL == "" {
+			errs = append(errs, field.Required(path.Child("issuerURL"), "the OIDC issuer's URL "+why))
+		}
+	}
+	if values == nil {
+		return errs
+	}
+	if issuer, err := url.Parse(values.IssuerURL); values.IssuerURL != "" && (err != nil || issuer.Scheme != "https" || issuer.Host == "") {
+		errs = append(errs, field.Invalid(path.Child("issuerURL"), values.IssuerURL, "enter a URL that begins with https://"))
+	}
+	for i, network := range values.Networking.MachineNetwork {
+		if prefix, err := netip.ParsePrefix(network.CIDR); err != nil || prefix != prefix.Masked() {
+			at := path.Child("networking", "machineNetwork").Index(i).Child("cidr")
+			errs = append(errs, field.Invalid(at, network.CIDR, "enter a range such as 10.0.0.0/16"))
+		}
+	}
+	return errs
+}

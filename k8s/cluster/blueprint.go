@@ -1,0 +1,129 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/credential"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// blueprint checks a launch, and fills in its defaults.
+func (s *Service) blueprint(ctx context.Context, user access.User, launch Launch) (blueprint, error) {
+	hci, err := s.launchable(ctx, user, launch)
+	if err != nil {
+		return blueprint{}, err
+	}
+	b := blueprint{site: s.site(hci), Launch: launch, requester: user.Name}
+	releases, restricted, err := s.Hub.Releases(ctx)
+	if err != nil {
+		return b, err
+	}
+	var releaseErrs, poolErrs, networkErrs field.ErrorList
+	b.ReleaseImage, releaseErrs = chooseRelease(launch.ReleaseImage, releases, restricted)
+	b.NodePools, poolErrs = b.completePools(launch.Name, launch.NodePools)
+	b.networks, networkErrs = chooseNetworks(machineNetwork(hci), launch.ClusterCIDR, launch.ServiceCIDR)
+	err = refusal.OfFields(slices.Concat(
+		checkName(launch), releaseErrs, poolErrs, networkErrs,
+		checkKeys(field.NewPath("labels"), launch.Labels, allowedLabels),
+		checkKeys(field.NewPath("annotations"), launch.Annotations, allowedAnnotations),
+	))
+	if err != nil {
+		return b, err
+	}
+	secrets, err := credential.Load(ctx, s.Hub, hci)
+	if err != nil {
+		return b, err
+	}
+	keys, err := secrets.ClusterKeys()
+	if err != nil {
+		return b, notAvailable(hci)
+	}
+	b.hasSSHKey = len(keys.SSHKeys) > 0
+	return b, nil
+}
+
+// launchable returns the launch's HCI, if the user may launch on it and it is free.
+func (s *Service) launchable(ctx context.Context, user access.User, launch Launch) (*catalog.HCI, error) {
+	if launch.Namespace == "" {
+		return nil, refusal.OfField(refusal.Invalid, "namespace", "pick a namespace")
+	}
+	err := s.Access.Require(ctx, user,
+		access.To(access.Create, access.HostedClusters).In(launch.Namespace), access.To(access.Create, access.NodePools).In(launch.Namespace))
+	if err != nil {
+		return nil, err
+	}
+	namespace, name := catalog.SplitKey(launch.Infrastructure)
+	if name == "" {
+		return nil, refusal.OfField(refusal.Invalid, "infrastructure", "name an infrastructure as namespace/name")
+	}
+	hci, err := catalog.Visible(ctx, s.Hub, s.Access.Viewer(ctx, user), namespace, name)
+	if err == nil {
+		err = s.Access.Require(ctx, user, access.To(access.Get, access.HCIs).On(namespace, name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return hci, s.checkFree(ctx, hci, launch.Namespace)
+}
+
+func (s *Service) checkFree(ctx context.Context, hci *catalog.HCI, namespace string) error {
+	if !hci.Allows(namespace) {
+		return refusal.OfField(refusal.Forbidden, "infrastructure", "%q does not allow clusters in namespace %q", hci.Key(), namespace)
+	}
+	lease, leaseErr := hci.Lease()
+	others, err := s.Hub.Clusters(ctx, hub.ByInfraID, hci.InfraID())
+	switch {
+	case err != nil:
+		return err
+	case lease != nil || len(others) > 0:
+		return refusal.OfField(refusal.Conflict, "infrastructure", "%q is taken; pick another", hci.Key())
+	case leaseErr != nil || hci.DeletionTimestamp != nil || hci.Paused() || hci.Status.Infrastructure == nil ||
+		!meta.IsStatusConditionTrue(hci.Status.Conditions, v1alpha1.ConditionAvailable):
+		return notAvailable(hci)
+	}
+	return nil
+}
+
+func notAvailable(hci *catalog.HCI) error {
+	return refusal.OfField(refusal.Conflict, "infrastructure", "%q is not available now; its status says why", hci.Key())
+}
+
+func checkName(launch Launch) field.ErrorList {
+	path := field.NewPath("name")
+	if launch.Name == "" {
+		return field.ErrorList{field.Required(path, "enter a name")}
+	}
+	if why := lengthObjection(launch.Namespace, launch.Name); why != "" {
+		return field.ErrorList{field.Invalid(path, launch.Name, why)}
+	}
+	return catalog.ValidateLabel(path, launch.Name, validation.DNS1123LabelMaxLength)
+}
+
+// chooseRelease takes an image, or the name of a ClusterImageSet. A release is code that runs on the hub,
+// so where the hub has a list, nothing else will do.
+func chooseRelease(asked string, releases []hub.Release, restricted bool) (string, field.ErrorList) {
+	path := field.NewPath("releaseImage")
+	if !restricted {
+		if asked == "" || strings.ContainsFunc(asked, unicode.IsSpace) {
+			return "", field.ErrorList{field.Required(path, "enter a release image; this hub has no ClusterImageSets to pick from")}
+		}
+		return asked, nil
+	}
+	for _, release := range releases {
+		if asked == "" || asked == release.Image || asked == release.Name {
+			return release.Image, nil
+		}
+	}
+	return "", field.ErrorList{field.Invalid(path, asked, "pick one of the releases that this hub offers")}
+}

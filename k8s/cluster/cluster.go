@@ -1,0 +1,77 @@
+// Package cluster holds the use cases of hosted clusters. Each checks the user's access and
+// its input itself. The HostedCluster and its NodePools are the only record of a cluster.
+package cluster
+
+import (
+	"context"
+	"slices"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// Service holds the use cases of clusters.
+type Service struct {
+	Hub    *hub.Hub
+	Access *access.Reviewer
+}
+
+// List returns the clusters that the user may list, by namespace and name. An empty namespace means all of them.
+func (s *Service) List(ctx context.Context, user access.User, namespace string) ([]Cluster, error) {
+	var list hyperv1.HostedClusterList
+	if err := s.Hub.List(ctx, &list, client.InNamespace(namespace)); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(list.Items, func(a, b hyperv1.HostedCluster) int { return hub.ByName(&a, &b) })
+	viewer := s.Access.Viewer(ctx, user)
+	var clusters []Cluster
+	for i := range list.Items {
+		hc := &list.Items[i]
+		if !viewer.May(access.To(access.List, access.HostedClusters).In(hc.Namespace)) {
+			continue
+		}
+		cluster, err := s.describe(ctx, viewer, hc)
+		if err != nil {
+			return nil, err
+		}
+		clusters = append(clusters, cluster)
+	}
+	return clusters, viewer.Err()
+}
+
+// Get returns one cluster.
+func (s *Service) Get(ctx context.Context, user access.User, namespace, name string) (Cluster, error) {
+	viewer := s.Access.Viewer(ctx, user)
+	hc, err := s.visible(ctx, viewer, namespace, name)
+	if err != nil {
+		return Cluster{}, err
+	}
+	return s.describe(ctx, viewer, hc)
+}
+
+// visible refuses a cluster that the viewer may not see like one that is not there.
+func (s *Service) visible(ctx context.Context, viewer *access.Viewer, namespace, name string) (*hyperv1.HostedCluster, error) {
+	if viewer.Sees(access.HostedClusters, namespace, name) {
+		hc := &hyperv1.HostedCluster{}
+		if found, err := s.Hub.Lookup(ctx, namespace, name, hc); found || err != nil {
+			return hc, err
+		}
+	}
+	if err := viewer.Err(); err != nil {
+		return nil, err
+	}
+	return nil, refusal.New(refusal.NotFound, "There is no such cluster in namespace %q.", namespace)
+}
+
+// guarded returns a cluster that the user may see and apply the verb to.
+func (s *Service) guarded(ctx context.Context, user access.User, verb access.Verb, namespace, name string) (*hyperv1.HostedCluster, error) {
+	hc, err := s.visible(ctx, s.Access.Viewer(ctx, user), namespace, name)
+	if err != nil {
+		return nil, err
+	}
+	return hc, s.Access.Require(ctx, user, access.To(verb, access.HostedClusters).On(namespace, name))
+}

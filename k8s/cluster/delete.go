@@ -1,0 +1,46 @@
+package cluster
+
+import (
+	"context"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// Delete begins to delete a cluster. For one that holds an HCI it ends the lease, and the engine
+// takes the steps in order: detach, HostedCluster, Secrets, sweep.
+func (s *Service) Delete(ctx context.Context, user access.User, namespace, name string) error {
+	hc, err := s.guarded(ctx, user, access.Delete, namespace, name)
+	if err != nil {
+		return err
+	}
+	hci, err := Infrastructure(ctx, s.Hub, hc)
+	if err != nil {
+		return err
+	}
+	held := false
+	if hci != nil {
+		err = s.Hub.Edit(ctx, hci, func() error {
+			lease, err := hci.Lease()
+			if held = catalog.Holds(hci, lease, hc); held {
+				lease.Phase, lease.ClusterUID = v1alpha1.LeaseEnding, hc.UID
+				hci.SetLease(lease)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if held {
+		_ = s.Hub.Settle(ctx, hci) // the lease has ended, however far behind the cache is
+		return nil
+	}
+	if err := s.Hub.Remove(ctx, hc); err != nil {
+		return refusal.OfWrite(err)
+	}
+	s.Hub.SettleRemoval(ctx, hc)
+	return nil
+}

@@ -1,0 +1,42 @@
+package cluster
+
+import (
+	"context"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	clusterv1 "open-cluster-management.io/api/cluster/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+// The annotations that make a ManagedCluster the import of a hosted cluster.
+const (
+	DeployModeAnnotation     = "import.open-cluster-management.io/klusterlet-deploy-mode"
+	HostingClusterAnnotation = "import.open-cluster-management.io/hosting-cluster-name"
+	DeployModeHosted         = "Hosted"
+)
+
+// FindImport returns the ManagedCluster with a cluster's name, or nil, and whether it is that cluster's own:
+// marked for it, or made after it on the same host, as the add-on does unasked. Of a cluster that is
+// gone, the namespace, name and creation time are enough.
+func FindImport(ctx context.Context, h *hub.Hub, from client.Reader, hc *hyperv1.HostedCluster) (*clusterv1.ManagedCluster, bool, error) {
+	if !h.APIs.ManagedClusters {
+		return nil, false, nil
+	}
+	managed := &clusterv1.ManagedCluster{}
+	if found, err := hub.Find(ctx, from, "", hc.Name, managed); !found {
+		return nil, false, err
+	}
+	if hc.CreationTimestamp.IsZero() {
+		return managed, false, nil
+	}
+	if mark, marked := managed.Annotations[v1alpha1.AnnotationCluster]; marked {
+		return managed, mark == client.ObjectKeyFromObject(hc).String(), nil
+	}
+	host, err := h.Name(ctx)
+	own := managed.Annotations[DeployModeAnnotation] == DeployModeHosted && managed.Annotations[HostingClusterAnnotation] == host &&
+		!managed.CreationTimestamp.Before(&hc.CreationTimestamp)
+	return managed, own, err
+}

@@ -1,0 +1,30 @@
+package cluster
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/k8s/refusal"
+)
+
+// Kubeconfig returns a cluster's admin kubeconfig, to a user who may update the cluster.
+func (s *Service) Kubeconfig(ctx context.Context, user access.User, namespace, name string) ([]byte, error) {
+	hc, err := s.guarded(ctx, user, access.Update, namespace, name)
+	if err != nil {
+		return nil, err
+	}
+	var secret corev1.Secret
+	// The name is checked, or whoever can write a cluster's status could point it at any Secret beside it.
+	if ref := hc.Status.KubeConfig; ref != nil && ref.Name == kubeconfigSecret(name) {
+		if _, err := hub.Find(ctx, s.Hub.Live, namespace, ref.Name, &secret); err != nil {
+			return nil, err
+		}
+	}
+	if len(secret.Data["kubeconfig"]) == 0 {
+		return nil, refusal.New(refusal.Conflict, "Cluster %q has no kubeconfig yet. It gets one when its control plane is up.", name)
+	}
+	return secret.Data["kubeconfig"], nil
+}

@@ -1,0 +1,46 @@
+package hub
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// editBackoff outlasts the engine, which writes an HCI's status several times a second while it builds.
+var editBackoff = wait.Backoff{Steps: 12, Duration: 5 * time.Millisecond, Factor: 1.5, Jitter: 1}
+
+// Edit loads the latest state of an object into it, calls change, and saves the difference.
+// If someone else wrote in between, it starts over.
+func (h *Hub) Edit(ctx context.Context, object client.Object, change func() error) error {
+	key := client.ObjectKeyFromObject(object)
+	return retry.RetryOnConflict(editBackoff, func() error {
+		reflect.ValueOf(object).Elem().SetZero() // decoding would merge into what an earlier try changed
+		if err := h.Live.Get(ctx, key, object); err != nil {
+			return err
+		}
+		return h.Save(ctx, object, change)
+	})
+}
+
+// Save calls change and patches the object with the difference, if there is any, provided that nobody has
+// written it since it was read. A patch, because hubs run newer CRDs with fields that an update would drop.
+func (h *Hub) Save(ctx context.Context, object client.Object, change func() error) error {
+	before := object.DeepCopyObject().(client.Object)
+	if err := change(); err != nil || equality.Semantic.DeepEqual(before, object) {
+		return err
+	}
+	return h.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// Remove deletes exactly this object, never a later one of the same name. One that is gone already is no error.
+func (h *Hub) Remove(ctx context.Context, object client.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	return client.IgnoreNotFound(h.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}))
+}
