@@ -1,4 +1,4 @@
-// Package api holds the types of Berth's REST API. An HCI travels as its Kubernetes type.
+// Package api holds the types of Berth's REST API.
 package api
 
 import "net/http"

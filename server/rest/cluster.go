@@ -1,0 +1,71 @@
+package rest
+
+import (
+	"mime"
+	"net/http"
+
+	"github.com/berth-hcp/berth/k8s/cluster"
+	"github.com/berth-hcp/berth/server/api"
+)
+
+func (a *API) listClusters(w http.ResponseWriter, r request) error {
+	found, err := a.use.Clusters.List(r.Context(), r.user, r.namespace)
+	if err != nil {
+		return err
+	}
+	return replyPage(w, r, each(found, clusterOf), func(c api.Cluster) string { return key(c.Namespace, c.Name) })
+}
+
+func (a *API) getCluster(w http.ResponseWriter, r request) error {
+	found, err := a.use.Clusters.Get(r.Context(), r.user, r.namespace, r.name)
+	if err != nil {
+		return err
+	}
+	return reply(w, http.StatusOK, clusterOf(found))
+}
+
+func (a *API) deleteCluster(w http.ResponseWriter, r request) error {
+	if err := a.use.Clusters.Delete(r.Context(), r.user, r.namespace, r.name); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusAccepted)
+	return nil
+}
+
+func (a *API) kubeconfig(w http.ResponseWriter, r request) error {
+	kubeconfig, err := a.use.Clusters.Kubeconfig(r.Context(), r.user, r.namespace, r.name)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/yaml")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": r.name + ".kubeconfig"}))
+	_, _ = w.Write(kubeconfig) // fails only when the client has gone
+	return nil
+}
+
+func clusterOf(c cluster.Cluster) api.Cluster {
+	return api.Cluster{
+		Namespace: c.Namespace, Name: c.Name, Infrastructure: c.Infrastructure, InfraID: c.InfraID,
+		Platform: c.Platform, Region: c.Region, Created: c.Created.UTC(), RequestedBy: c.RequestedBy,
+		Phase: string(c.Phase), Message: c.Message, Warning: c.Warning,
+		ReleaseImage: c.ReleaseImage, Version: c.Version, APIURL: c.APIURL, ConsoleURL: c.ConsoleURL, HasKubeconfig: c.HasKubeconfig,
+		Networks: networksOf(c.Networks), NodePools: each(c.NodePools, nodePoolOf),
+		Conditions: orEmpty(c.Conditions), Timeline: each(c.Timeline, milestoneOf),
+		Can: api.ClusterRights{Kubeconfig: c.Can.Kubeconfig, Delete: c.Can.Delete},
+	}
+}
+
+func networksOf(n cluster.Networks) api.Networks {
+	return api.Networks{MachineCIDRs: orEmpty(n.Machine), ClusterCIDR: n.Cluster, ServiceCIDR: n.Service}
+}
+
+func nodePoolOf(p cluster.NodePool) api.NodePool {
+	return api.NodePool{
+		Name: p.Name, Zone: p.Zone, Size: p.Size, DiskGiB: p.DiskGiB,
+		Replicas: p.Replicas, ReadyNodes: p.ReadyNodes, Ready: p.Ready, Version: p.Version, Message: p.Message,
+	}
+}
+
+func milestoneOf(m cluster.Milestone) api.Milestone {
+	return api.Milestone{Name: m.Name, State: string(m.State), At: m.At.UTC(), Detail: m.Detail}
+}

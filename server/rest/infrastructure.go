@@ -1,0 +1,101 @@
+package rest
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/server/api"
+)
+
+func (a *API) listInfrastructures(w http.ResponseWriter, r request) error {
+	entries, err := a.use.Catalog.List(r.Context(), r.user, r.namespace)
+	if err != nil {
+		return err
+	}
+	return replyPage(w, r, each(entries, infrastructureOf), func(i api.Infrastructure) string { return key(i.Namespace, i.Name) })
+}
+
+func (a *API) getInfrastructure(w http.ResponseWriter, r request) error {
+	entry, err := a.use.Catalog.Get(r.Context(), r.user, r.namespace, r.name)
+	return replyEntry(w, http.StatusOK, entry, err)
+}
+
+func (a *API) createInfrastructure(w http.ResponseWriter, r request) error {
+	hci, err := decodeHCI(r)
+	if err != nil {
+		return err
+	}
+	entry, err := a.use.Catalog.Create(r.Context(), r.user, hci)
+	return replyEntry(w, http.StatusCreated, entry, err)
+}
+
+func (a *API) updateInfrastructure(w http.ResponseWriter, r request) error {
+	hci, err := decodeHCI(r)
+	if err != nil {
+		return err
+	}
+	entry, err := a.use.Catalog.Update(r.Context(), r.user, hci)
+	return replyEntry(w, http.StatusOK, entry, err)
+}
+
+func (a *API) deleteInfrastructure(w http.ResponseWriter, r request) error {
+	query := r.URL.Query()
+	policy := v1alpha1.DeletionPolicy(query.Get("deletionPolicy"))
+	// An empty value is refused too: it is a script's unset variable, which may have meant Orphan.
+	if query.Has("deletionPolicy") && policy != v1alpha1.DeletionDelete && policy != v1alpha1.DeletionOrphan {
+		return badField("deletionPolicy", "Must be Delete or Orphan.")
+	}
+	if err := a.use.Catalog.Delete(r.Context(), r.user, r.namespace, r.name, policy); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusAccepted)
+	return nil
+}
+
+// decodeHCI reads an HCI, whose name may stand beside its spec in place of metadata.
+// What the path says need not be repeated, and cannot be contradicted.
+func decodeHCI(r request) (*catalog.HCI, error) {
+	body, err := decode[struct {
+		api.Infrastructure
+		ShortName string `json:"name"`
+	}](r)
+	if err != nil {
+		return nil, err
+	}
+	hci := &body.HostedClusterInfrastructure
+	name := cmp.Or(r.name, hci.Name, body.ShortName)
+	for _, f := range []struct{ path, given, want string }{
+		{"apiVersion", hci.APIVersion, v1alpha1.GroupVersion.String()},
+		{"kind", hci.Kind, v1alpha1.Kind},
+		{"metadata.namespace", hci.Namespace, r.namespace},
+		{"metadata.name", hci.Name, name},
+		{"name", body.ShortName, name},
+	} {
+		if f.given != "" && f.given != f.want {
+			return nil, badField(f.path, fmt.Sprintf("Must be %q here, or be left out.", f.want))
+		}
+	}
+	hci.Namespace, hci.Name = r.namespace, name
+	return hci, nil
+}
+
+// replyEntry answers with what a use case of the catalog returned.
+func replyEntry(w http.ResponseWriter, status int, entry catalog.Entry, err error) error {
+	if err != nil {
+		return err
+	}
+	if status == http.StatusCreated {
+		setLocation(w, entry.HCI.Namespace, "infrastructures", entry.HCI.Name)
+	}
+	return reply(w, status, infrastructureOf(entry))
+}
+
+func infrastructureOf(e catalog.Entry) api.Infrastructure {
+	return api.Infrastructure{HostedClusterInfrastructure: *e.HCI, Summary: api.InfrastructureSummary{
+		Phase: string(e.Phase), Message: e.Message, NeedsAttention: e.NeedsAttention, Leased: e.Leased, Region: e.Region, Zones: e.Zones,
+		Can: api.InfrastructureRights{Update: e.Can.Update, Delete: e.Can.Delete, Launch: e.Can.Launch},
+	}}
+}
