@@ -21,6 +21,7 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/proc"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
 const (
@@ -96,7 +97,7 @@ func (h *Hub) Close() {
 func newScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(
-		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, hyperv1.AddToScheme, clusterv1.Install,
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, hyperv1.AddToScheme, clusterv1.Install, v1alpha1.AddToScheme,
 	)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme

@@ -1,0 +1,81 @@
+package standin
+
+import (
+	"context"
+	"encoding/json"
+	"encoding/pem"
+	"net/http/httptest"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "open-cluster-management.io/api/cluster/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+)
+
+// serveAdmission puts the stand-ins inside two requests, where a controller
+// would only see the outcome and could not be sure of the order.
+func (s *StandIns) serveAdmission(ctx context.Context) error {
+	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(s.admit)})
+	s.stop = append(s.stop, server.Close)
+	rule := func(operation registrationv1.OperationType, group, resource string) registrationv1.RuleWithOperations {
+		return registrationv1.RuleWithOperations{
+			Operations: []registrationv1.OperationType{operation},
+			Rule:       registrationv1.Rule{APIGroups: []string{group}, APIVersions: []string{"*"}, Resources: []string{resource}},
+		}
+	}
+	return s.live.Create(ctx, &registrationv1.ValidatingWebhookConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: "stand-ins"},
+		Webhooks: []registrationv1.ValidatingWebhook{{
+			Name: "stand-ins.sandbox.invalid",
+			ClientConfig: registrationv1.WebhookClientConfig{
+				URL:      &server.URL,
+				CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
+			},
+			Rules: []registrationv1.RuleWithOperations{
+				rule(registrationv1.Create, clusterv1.GroupName, "managedclusters"),
+				rule(registrationv1.Delete, "hypershift.openshift.io", "hostedclusters"),
+			},
+			SideEffects:             new(registrationv1.SideEffectClassNoneOnDryRun),
+			AdmissionReviewVersions: []string{"v1"},
+			TimeoutSeconds:          new(int32(30)),
+		}},
+	})
+}
+
+func (s *StandIns) admit(ctx context.Context, request admission.Request) admission.Response {
+	var err error
+	switch {
+	case request.Operation == admissionv1.Create:
+		err = s.beforeImport(ctx, request)
+	case !*request.DryRun:
+		err = s.beforeDeletion(ctx, request)
+	}
+	if err != nil {
+		return admission.Denied(err.Error())
+	}
+	return admission.Allowed("")
+}
+
+func (s *StandIns) beforeImport(ctx context.Context, request admission.Request) error {
+	if !*request.DryRun && s.addonFirst.take(request.Name) {
+		return s.autoImport(ctx, request.Name, nil)
+	}
+	var namespace corev1.Namespace
+	if err := s.live.Get(ctx, client.ObjectKey{Name: request.Name}, &namespace); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return need(namespace.DeletionTimestamp == nil, "cluster namespace %q is terminating", request.Name)
+}
+
+func (s *StandIns) beforeDeletion(ctx context.Context, request admission.Request) error {
+	var hc metav1.PartialObjectMetadata
+	if err := json.Unmarshal(request.OldObject.Raw, &hc); err != nil {
+		return err
+	}
+	err := s.live.Get(ctx, client.ObjectKey{Name: hc.Name}, &clusterv1.ManagedCluster{})
+	s.stillJoined.ensure(hc.UID, err == nil)
+	return client.IgnoreNotFound(err)
+}

@@ -1,0 +1,105 @@
+package standin
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+)
+
+// checkShape finds what the CRD lets through but cannot work, without asking the cloud.
+func (c *cluster) checkShape() error {
+	platform := c.Spec.Platform.AWS
+	if platform == nil || platform.CloudProviderConfig == nil || platform.CloudProviderConfig.Subnet == nil {
+		return errors.New("platform.aws.cloudProviderConfig must name a VPC, a subnet and a zone")
+	}
+	place := platform.CloudProviderConfig
+	errs := []error{
+		startsWith("the VPC", place.VPC, "vpc-"),
+		startsWith("the subnet", aws.ToString(place.Subnet.ID), "subnet-"),
+		startsWith("the zone", place.Zone, platform.Region),
+		startsWith("the issuer", c.Spec.IssuerURL, "https://"),
+		need(c.Spec.IssuerURL != "https://kubernetes.default.svc", "AWS cannot reach the default issuer"),
+		need(c.Spec.DNS.PublicZoneID != "" && c.Spec.DNS.PrivateZoneID != "", "dns must name a public and a private zone"),
+		need(len(c.Namespace)+1+len(c.Name) <= 63, "the control plane's namespace would be longer than 63 characters"),
+		c.checkRanges(),
+		c.checkServices(),
+	}
+	for _, r := range c.roles() {
+		parsed, err := arn.Parse(r.arn)
+		errs = append(errs, need(err == nil && strings.HasPrefix(parsed.Resource, "role/"), "%q is not a role's ARN", r.arn))
+	}
+	return errors.Join(errs...)
+}
+
+func (c *cluster) checkRanges() error {
+	networking := c.Spec.Networking
+	cidrs := []string{"172.20.0.1/32"} // where nodes reach the API server
+	for _, n := range networking.MachineNetwork {
+		cidrs = append(cidrs, n.CIDR.String())
+	}
+	for _, n := range networking.ClusterNetwork {
+		cidrs = append(cidrs, n.CIDR.String())
+	}
+	for _, n := range networking.ServiceNetwork {
+		cidrs = append(cidrs, n.CIDR.String())
+	}
+	var seen []netip.Prefix
+	for _, cidr := range cidrs {
+		prefix, err := netip.ParsePrefix(cidr)
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(seen, prefix.Overlaps); i >= 0 {
+			return fmt.Errorf("%s and %s overlap", seen[i], prefix)
+		}
+		seen = append(seen, prefix)
+	}
+	return need(len(networking.MachineNetwork) > 0, "networking.machineNetwork is empty")
+}
+
+func (c *cluster) checkServices() error {
+	published := map[hyperv1.ServiceType]hyperv1.ServicePublishingStrategy{}
+	for _, s := range c.Spec.Services {
+		published[s.Service] = s.ServicePublishingStrategy
+	}
+	api := published[hyperv1.APIServer]
+	errs := []error{need(api.Type == hyperv1.LoadBalancer || api.Route != nil && api.Route.Hostname != "",
+		"service APIServer needs a load balancer, or a route with a hostname")}
+	for _, service := range []hyperv1.ServiceType{hyperv1.Ignition, hyperv1.Konnectivity, hyperv1.OAuthServer} {
+		errs = append(errs, need(published[service].Type == hyperv1.Route, "service %s must be published as a route", service))
+	}
+	return errors.Join(errs...)
+}
+
+var versionTag = regexp.MustCompile(`:(\d+\.\d+\.\d+)[^:/]*$`)
+
+// versionOf reads a release's version from its tag, since the image cannot be pulled.
+func versionOf(image string) string {
+	if match := versionTag.FindStringSubmatch(image); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func checkRelease(image string) error {
+	return need(versionOf(image) != "", "release %q has no version in its tag", image)
+}
+
+func startsWith(what, value, prefix string) error {
+	return need(strings.HasPrefix(value, prefix), "%s is %q, which does not start with %s", what, value, prefix)
+}
+
+// need returns an error unless ok.
+func need(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}

@@ -1,0 +1,179 @@
+package standin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+)
+
+// pool is a NodePool with what the operator remembers of it.
+type pool struct {
+	*hyperv1.NodePool
+
+	machines []string
+	changed  time.Time
+	fault    error
+	lastLook look
+}
+
+func (c *cluster) listPools(ctx context.Context, hub client.Reader) ([]*pool, error) {
+	var list hyperv1.NodePoolList
+	if err := hub.List(ctx, &list, client.InNamespace(c.Namespace)); err != nil {
+		return nil, err
+	}
+	var pools []*pool
+	for i := range list.Items {
+		np := &list.Items[i]
+		if np.Spec.ClusterName != c.Name {
+			continue
+		}
+		if c.pools[np.UID] == nil {
+			c.pools[np.UID] = &pool{}
+		}
+		c.pools[np.UID].NodePool = np
+		pools = append(pools, c.pools[np.UID])
+	}
+	return pools, nil
+}
+
+func (o *operator) convergePools(ctx context.Context, c *cluster) (nodes int32, err error) {
+	pools, err := c.listPools(ctx, o.cached)
+	for _, p := range pools {
+		err = errors.Join(err, o.convergePool(ctx, c, p))
+		nodes += p.Status.Replicas
+	}
+	return nodes, err
+}
+
+func (o *operator) convergePool(ctx context.Context, c *cluster, p *pool) error {
+	if p.DeletionTimestamp != nil {
+		return o.finishPool(ctx, c, p)
+	}
+	if err := o.patch(ctx, p.NodePool, func() { p.belongTo(c) }); err != nil {
+		return err
+	}
+	if paused(p.Spec.PausedUntil) {
+		return o.updateStatus(ctx, p.NodePool, func() { p.set(hyperv1.NodePoolReconciliationActiveConditionType, pausedUntil(*p.Spec.PausedUntil)) })
+	}
+	if c.step >= stepAvailable {
+		if err := c.runMachines(ctx, p); err != nil {
+			return err
+		}
+	}
+	return o.updateStatus(ctx, p.NodePool, func() { p.report(c.step >= stepAvailable && o.due(p.changed)) })
+}
+
+func (p *pool) belongTo(c *cluster) {
+	controllerutil.AddFinalizer(p.NodePool, operatorFinalizer)
+	if !slices.ContainsFunc(p.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == c.UID }) {
+		p.OwnerReferences = append(p.OwnerReferences, c.asOwner())
+	}
+}
+
+// runMachines checks the pool each time that it changes or its cluster is checked.
+func (c *cluster) runMachines(ctx context.Context, p *pool) error {
+	if p.lastLook.generation != p.Generation {
+		p.changed = time.Now()
+	}
+	if now := (look{c.lastLook.at, p.Generation}); p.lastLook != now {
+		p.fault, p.lastLook = c.checkPool(ctx, p), now
+	}
+	if p.fault != nil {
+		return nil
+	}
+	return c.scale(ctx, p, p.wanted())
+}
+
+func (c *cluster) checkPool(ctx context.Context, p *pool) error {
+	platform := p.Spec.Platform.AWS
+	if platform == nil {
+		return errors.New("platform.aws is missing")
+	}
+	subnet := aws.ToString(platform.Subnet.ID)
+	err := errors.Join(
+		checkRelease(p.Spec.Release.Image),
+		startsWith("the subnet", subnet, "subnet-"),
+		need(platform.InstanceProfile != "", "instanceProfile is unset, and nothing creates the default %s-worker-profile", c.Spec.InfraID))
+	if err != nil || c.cloud == nil {
+		return err
+	}
+	_, err = c.nodeSubnet(ctx, subnet)
+	return errors.Join(err, c.checkInstanceProfile(ctx, platform.InstanceProfile))
+}
+
+func (p *pool) wanted() int {
+	if p.Spec.AutoScaling != nil {
+		return int(p.Spec.AutoScaling.Min)
+	}
+	return int(aws.ToInt32(p.Spec.Replicas))
+}
+
+// report shows the pool's machines as nodes once they have settled.
+func (p *pool) report(settled bool) {
+	ready := verdict{reason: "WaitingForAvailableMachines", message: "Waiting for machines to join the cluster"}
+	switch {
+	case p.fault != nil:
+		ready = verdict{reason: "InstanceProvisionFailed", message: oneLine(p.fault)}
+	case settled:
+		ready = asExpected
+		p.Status.Replicas, p.Status.Version = int32(len(p.machines)), versionOf(p.Spec.Release.Image)
+	}
+	updating := p.Status.Version != "" && p.Status.Version != versionOf(p.Spec.Release.Image)
+	p.set(hyperv1.NodePoolReconciliationActiveConditionType, asExpected)
+	p.set(hyperv1.NodePoolAutoscalingEnabledConditionType, pick(p.Spec.AutoScaling != nil, asExpected, notSo))
+	p.set(hyperv1.NodePoolUpdatingVersionConditionType, pick(updating, asExpected, notSo))
+	p.set(hyperv1.NodePoolAllMachinesReadyConditionType, ready)
+	p.set(hyperv1.NodePoolAllNodesHealthyConditionType, ready)
+	p.set(hyperv1.NodePoolReadyConditionType, ready)
+}
+
+func (p *pool) set(kind string, v verdict) {
+	next := hyperv1.NodePoolCondition{
+		Type: kind, Status: corev1.ConditionStatus(v.status()), Reason: v.reason, Message: v.message,
+		ObservedGeneration: p.Generation, LastTransitionTime: metav1.Now(),
+	}
+	i := slices.IndexFunc(p.Status.Conditions, func(c hyperv1.NodePoolCondition) bool { return c.Type == kind })
+	if i < 0 {
+		p.Status.Conditions = append(p.Status.Conditions, next)
+		return
+	}
+	if last := p.Status.Conditions[i]; last.Status == next.Status {
+		next.LastTransitionTime = last.LastTransitionTime
+	}
+	p.Status.Conditions[i] = next
+}
+
+func (o *operator) finishPool(ctx context.Context, c *cluster, p *pool) error {
+	if err := c.scale(ctx, p, 0); err != nil {
+		return err
+	}
+	return client.IgnoreNotFound(o.removeFinalizer(ctx, p.NodePool, operatorFinalizer))
+}
+
+// removePools deletes a cluster's pools and, like a cleanup that times out, abandons one machine.
+func (o *operator) removePools(ctx context.Context, c *cluster) error {
+	pools, err := c.listPools(ctx, o.live)
+	if err != nil {
+		return err
+	}
+	for _, p := range pools {
+		if !c.footprint.machineAbandoned && len(p.machines) > 0 {
+			p.machines, c.footprint.machineAbandoned = p.machines[1:], true
+		}
+		if err := o.finishPool(ctx, c, p); err != nil {
+			return err
+		}
+		if err := o.live.Delete(ctx, p.NodePool); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

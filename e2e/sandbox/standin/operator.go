@@ -1,0 +1,163 @@
+package standin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+)
+
+const operatorFinalizer = "hypershift.openshift.io/finalizer"
+
+// The steps of an installation.
+const (
+	stepAccepted = iota
+	stepEndpoints
+	stepEtcd
+	stepAPIServer
+	stepAvailable
+	stepNodes
+	stepInstalled
+)
+
+// operator plays the HyperShift operator and all that it runs for a cluster.
+type operator struct {
+	*StandIns
+	clusters table[types.UID, *cluster]
+}
+
+// cluster is a HostedCluster with what the operator remembers of it.
+type cluster struct {
+	*hyperv1.HostedCluster
+
+	step    int
+	stepped time.Time
+
+	cloud         *cloud // nil while its account is unknown, or if it is elsewhere
+	cloudFindings findings
+	lastLook      look
+
+	footprint footprint
+	pools     map[types.UID]*pool
+}
+
+func (o *operator) reconcile(ctx context.Context, hc *hyperv1.HostedCluster) (again bool, err error) {
+	c := o.clusters.ensure(hc.UID, &cluster{stepped: time.Now(), pools: map[types.UID]*pool{}})
+	c.HostedCluster = hc
+	switch {
+	case hc.DeletionTimestamp != nil:
+		return true, o.tearDown(ctx, c)
+	case paused(hc.Spec.PausedUntil):
+		return true, errors.Join(o.addFinalizer(ctx, hc, operatorFinalizer), o.updateStatus(ctx, hc, c.reportPaused))
+	}
+	return true, o.converge(ctx, c)
+}
+
+func (o *operator) converge(ctx context.Context, c *cluster) error {
+	if err := o.patch(ctx, c.HostedCluster, c.fillIn); err != nil {
+		return err
+	}
+	if err := o.ownSecrets(ctx, c); err != nil {
+		return err
+	}
+	found := o.check(ctx, c)
+	if len(found) == 0 {
+		if err := o.advance(ctx, c); err != nil {
+			return err
+		}
+	}
+	nodes, err := o.convergePools(ctx, c)
+	if err != nil {
+		return err
+	}
+	return o.updateStatus(ctx, c.HostedCluster, func() { c.report(found, nodes) })
+}
+
+// fillIn makes the real operator's changes to the object.
+func (c *cluster) fillIn() {
+	controllerutil.AddFinalizer(c.HostedCluster, operatorFinalizer)
+	if c.Spec.ClusterID == "" {
+		c.Spec.ClusterID = string(uuid.NewUUID())
+	}
+	if c.Spec.InfraID == "" {
+		c.Spec.InfraID = c.Name[:min(len(c.Name), 21)] + "-" + rand.String(5)
+	}
+	platform := c.Spec.Platform.AWS
+	isClusterTag := func(tag hyperv1.AWSResourceTag) bool { return tag.Key == c.clusterTag() }
+	if platform != nil && !slices.ContainsFunc(platform.ResourceTags, isClusterTag) {
+		platform.ResourceTags = append(platform.ResourceTags, hyperv1.AWSResourceTag{Key: c.clusterTag(), Value: "owned"})
+	}
+}
+
+// advance takes every step that is due.
+func (o *operator) advance(ctx context.Context, c *cluster) error {
+	if c.step == stepInstalled && c.upgrading() {
+		c.step, c.stepped = stepNodes, time.Now()
+	}
+	for c.step < stepInstalled && o.due(c.stepped) {
+		if err := o.take(ctx, c, c.step+1); err != nil {
+			return err
+		}
+		c.step, c.stepped = c.step+1, time.Now()
+	}
+	return nil
+}
+
+func (o *operator) take(ctx context.Context, c *cluster, step int) error {
+	switch {
+	case step == stepAPIServer:
+		return errors.Join(o.writeAccessSecrets(ctx, c), c.publishOIDCDocuments(ctx))
+	case step == stepAvailable && c.cloud != nil:
+		return c.buildFootprint(ctx)
+	}
+	return nil
+}
+
+func (o *operator) tearDown(ctx context.Context, c *cluster) error {
+	if !controllerutil.ContainsFinalizer(c.HostedCluster, operatorFinalizer) {
+		return nil
+	}
+	if err := o.updateStatus(ctx, c.HostedCluster, c.reportTerminating); err != nil {
+		return err
+	}
+	if o.held.get(c.Name) || !o.due(c.DeletionTimestamp.Add(o.opts.Pace)) {
+		return nil
+	}
+	if err := errors.Join(o.removePools(ctx, c), c.removeOIDCDocuments(ctx)); err != nil {
+		return err
+	}
+	o.teardowns.set(c.Name, Teardown{
+		DetachedFirst: !o.stillJoined.get(c.UID),
+		IAMIntact:     c.cloud != nil && errors.Join(c.checkProvider(ctx), c.checkRoles(ctx)) == nil,
+		SecretsIntact: checkSecrets(ctx, o.live, c) == nil,
+	})
+	return o.removeFinalizer(ctx, c.HostedCluster, operatorFinalizer)
+}
+
+func paused(until *string) bool {
+	if until == nil {
+		return false
+	}
+	end, err := time.Parse(time.RFC3339, *until)
+	return *until == "true" || err == nil && time.Now().Before(end)
+}
+
+func (c *cluster) clusterTag() string { return "kubernetes.io/cluster/" + c.Spec.InfraID }
+
+// domain is the name of the cluster's private zone, under which its apps live.
+func (c *cluster) domain() string {
+	switch prefix := c.Spec.DNS.BaseDomainPrefix; {
+	case prefix == nil:
+		return c.Name + "." + c.Spec.DNS.BaseDomain
+	case *prefix == "":
+		return c.Spec.DNS.BaseDomain
+	default:
+		return *prefix + "." + c.Spec.DNS.BaseDomain
+	}
+}

@@ -1,0 +1,115 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/idp"
+)
+
+// BaseDomain is every credential's base domain, and the public zone of every world's account.
+const BaseDomain = "example.com"
+
+// World is one test's corner of a sandbox: an AWS account, a credential for
+// it, and two teams that may see the HCIs beside the credential.
+type World struct {
+	*Sandbox
+
+	Account      *awscloud.Account
+	PublicZoneID string
+	// Namespace holds the credential, and is where the world's HCIs belong.
+	Namespace  string
+	Credential Credential
+
+	// Admin is an administrator of the whole hub, so it sees other worlds too.
+	Admin User
+	// Each team has a namespace of its own. Nobody is signed in and has no rights.
+	TeamA, TeamB, Nobody User
+
+	suffix string
+}
+
+// NewWorld makes a world in the shared sandbox.
+func NewWorld(tb testing.TB) *World {
+	tb.Helper()
+	return Shared(tb).NewWorld(tb)
+}
+
+// NewWorld makes a world whose names no other has. When the test ends, it fails
+// if Berth has logged one of the world's secrets or used the decoy's keys.
+func (s *Sandbox) NewWorld(tb testing.TB) *World {
+	tb.Helper()
+	w, err := s.newWorld(tb.Context(), fmt.Sprintf("-w%03d", s.worlds.Add(1)))
+	Must(tb, err)
+	tb.Cleanup(func() { w.end(tb) })
+	return w
+}
+
+// Name makes base unique on the hub, as the names of HCIs and clusters must be.
+// It adds five characters, the same ones each time.
+func (w *World) Name(base string) string { return base + w.suffix }
+
+func (s *Sandbox) newWorld(ctx context.Context, suffix string) (w *World, err error) {
+	w = &World{Sandbox: s, Account: s.Cloud.NewAccount(), suffix: suffix}
+	w.Namespace = w.Name("infra")
+	w.Admin = s.NewUser(w.Name("admin"), idp.AdminGroup)
+	w.Nobody = s.NewUser(w.Name("nobody"))
+	if w.PublicZoneID, err = w.Account.CreatePublicZone(ctx, BaseDomain); err != nil {
+		return nil, err
+	}
+	if w.Credential, err = newCredential(w.Account.Key); err != nil {
+		return nil, err
+	}
+	if err := w.create(ctx, namespace(w.Namespace), w.Credential.Secret(w.Namespace)); err != nil {
+		return nil, err
+	}
+	if w.TeamA, err = w.newTeam(ctx, w.Name("team-a")); err != nil {
+		return nil, err
+	}
+	w.TeamB, err = w.newTeam(ctx, w.Name("team-b"))
+	return w, err
+}
+
+// newTeam makes a user, a group and a namespace of one name.
+func (w *World) newTeam(ctx context.Context, name string) (User, error) {
+	team := w.NewUser(name, name)
+	team.Namespace = name
+	err := w.create(ctx, namespace(name), binding(name, "berth-consumer", name), binding(w.Namespace, "berth-catalog", name))
+	if err != nil {
+		return User{}, err
+	}
+	return team, poll(ctx, func() error { return w.mayListHCIs(ctx, name) })
+}
+
+func (w *World) create(ctx context.Context, objects ...client.Object) error {
+	for _, object := range objects {
+		if err := w.Client.Create(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func namespace(name string) *corev1.Namespace {
+	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+func (w *World) end(tb testing.TB) {
+	w.StandIns.Retire(w.Account.ID)
+	if leak := w.Credential.LeakIn(w.Berth.Log()); leak != "" {
+		tb.Errorf("Berth logged %s", leak)
+	}
+	if calls := w.Decoy.Calls(); len(calls) > 0 {
+		tb.Errorf("Berth called %s with the keys in its environment", calls[0].Action)
+	}
+	if tb.Failed() {
+		tb.Logf("Berth's log of this world:\n%s", w.Berth.log.lastLines(w.suffix))
+		tb.Logf("The stand-ins' log of this world:\n%s", w.standInLog.lastLines(w.suffix))
+	}
+}
