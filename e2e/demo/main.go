@@ -1,0 +1,78 @@
+// Demo runs Berth in the sandbox until Ctrl-C. Start it with "make demo".
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"text/tabwriter"
+	"time"
+
+	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/idp"
+	"github.com/berth-hcp/berth/e2e/sandbox/standin"
+	"github.com/berth-hcp/berth/e2e/sandbox/tools"
+)
+
+const banner = "Demo: AWS, sign-in, HyperShift and ACM are simulated. " +
+	"Berth has not yet run against a real cloud account or hub."
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	fmt.Println("Starting the sandbox...")
+	s, err := sandbox.Start(ctx, sandbox.Options{
+		StandIns:   standin.Options{Pace: 3 * time.Second, UnknownAccountsAreElsewhere: true},
+		ServeFlags: []string{"--banner", banner},
+	})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+
+	// Slow enough to watch.
+	s.Default.Account.SetDelay(300 * time.Millisecond)
+	s.Default.Account.Inject(awscloud.SlowNAT(6*time.Second, 3*time.Second))
+
+	if err := welcome(ctx, s); err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+		fmt.Println("\nStopping the sandbox.")
+		return nil
+	case <-s.Berth.Exited():
+		return fmt.Errorf("berth has ended:\n%s", s.Berth.Log())
+	}
+}
+
+func welcome(ctx context.Context, s *sandbox.Sandbox) error {
+	kubeconfig, err := s.Hub.Kubeconfig(s.Hub.Token("admin", "system:masters"))
+	if err != nil {
+		return err
+	}
+	kubectl, err := tools.Kubectl(ctx)
+	if err != nil {
+		return err
+	}
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(out, "\nBerth is at %s\n\nSign in, with no password, as:\n", s.Berth.URL)
+	for _, login := range idp.Logins {
+		fmt.Fprintf(out, "  %s\t%s\n", login.Name, login.Purpose)
+	}
+	fmt.Fprintf(out, "\nThe credential is %s/%s. To look at the hub:\n", s.Default.Namespace, s.Default.Credential.Name)
+	fmt.Fprintf(out, "  export KUBECONFIG=%s\n  %s get hci,hostedclusters -A\n", kubeconfig, kubectl)
+	fmt.Fprintf(out, "\n%s\nCtrl-C stops everything and keeps nothing.\n", banner)
+	return out.Flush()
+}
