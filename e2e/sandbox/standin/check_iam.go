@@ -30,31 +30,38 @@ func (c *cluster) roles() []role {
 	}
 	return []role{
 		{
-			refs.IngressARN, []string{"openshift-ingress-operator:ingress-operator"},
+			refs.IngressARN,
+			[]string{"openshift-ingress-operator:ingress-operator"},
 			[]call{unnamed("route53:ListHostedZones"), writeZone(c.Spec.DNS.PublicZoneID), writeZone(c.Spec.DNS.PrivateZoneID)},
 		},
 		{
-			refs.ImageRegistryARN, []string{"openshift-image-registry:cluster-image-registry-operator", "openshift-image-registry:registry"},
+			refs.ImageRegistryARN,
+			[]string{"openshift-image-registry:cluster-image-registry-operator", "openshift-image-registry:registry"},
 			[]call{{"s3:CreateBucket", c.arn("s3", "", c.registryBucket())}, {"s3:PutObject", c.arn("s3", "", c.registryBucket()+"/docker")}},
 		},
 		{
-			refs.StorageARN, []string{"openshift-cluster-csi-drivers:aws-ebs-csi-driver-controller-sa"},
+			refs.StorageARN,
+			[]string{"openshift-cluster-csi-drivers:aws-ebs-csi-driver-controller-sa"},
 			[]call{unnamed("ec2:CreateVolume"), unnamed("ec2:AttachVolume")},
 		},
 		{
-			refs.NetworkARN, []string{"openshift-cloud-network-config-controller:cloud-network-config-controller"},
+			refs.NetworkARN,
+			[]string{"openshift-cloud-network-config-controller:cloud-network-config-controller"},
 			[]call{unnamed("ec2:AssignPrivateIpAddresses")},
 		},
 		{
-			refs.KubeCloudControllerARN, []string{"kube-system:kube-controller-manager"},
+			refs.KubeCloudControllerARN,
+			[]string{"kube-system:kube-controller-manager"},
 			[]call{unnamed("ec2:DescribeInstances"), unnamed("elasticloadbalancing:CreateLoadBalancer")},
 		},
 		{
-			refs.NodePoolManagementARN, []string{"kube-system:capa-controller-manager"},
+			refs.NodePoolManagementARN,
+			[]string{"kube-system:capa-controller-manager"},
 			[]call{unnamed("ec2:RunInstances"), {"iam:PassRole", c.arn("iam", c.accountID(), "role/"+infraID+"-worker-role")}},
 		},
 		{
-			refs.ControlPlaneOperatorARN, []string{"kube-system:control-plane-operator"},
+			refs.ControlPlaneOperatorARN,
+			[]string{"kube-system:control-plane-operator"},
 			[]call{unnamed("ec2:CreateSecurityGroup"), unnamed("ec2:CreateVpcEndpoint")},
 		},
 	}
