@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
@@ -47,4 +48,10 @@ func Holds(hci *HCI, lease *v1alpha1.Lease, cluster *hyperv1.HostedCluster) bool
 		return cluster.Spec.InfraID == hci.InfraID()
 	}
 	return lease.ClusterUID == cluster.UID
+}
+
+// Occupied reports whether a cluster may be using an HCI's resources, given all that have its infra ID. The lease may be nil.
+func Occupied(hci *HCI, lease *v1alpha1.Lease, clusters []hyperv1.HostedCluster) bool {
+	return lease != nil && lease.Phase != v1alpha1.LeaseSweeping ||
+		slices.ContainsFunc(clusters, func(c hyperv1.HostedCluster) bool { return !Waits(hci, &c) })
 }

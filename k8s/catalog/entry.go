@@ -73,18 +73,13 @@ func (s *Service) entry(ctx context.Context, viewer *access.Viewer, hci *HCI) (E
 	return e, viewer.Err()
 }
 
-var passingReasons = []string{
-	v1alpha1.ReasonFree, v1alpha1.ReasonProvisioning, v1alpha1.ReasonWaiting, v1alpha1.ReasonLeased, v1alpha1.ReasonSweeping,
-	v1alpha1.ReasonDestroying, v1alpha1.ReasonWaitingForCluster, v1alpha1.ReasonPaused,
-}
-
 func (e *Entry) summarize(lease *v1alpha1.Lease) {
 	available := meta.FindStatusCondition(e.HCI.Status.Conditions, v1alpha1.ConditionAvailable)
 	if available == nil {
 		available = &metav1.Condition{Reason: v1alpha1.ReasonProvisioning, Message: "Berth has not looked at it yet."}
 	}
 	e.Message = available.Message
-	e.NeedsAttention = !slices.Contains(passingReasons, available.Reason)
+	e.NeedsAttention = v1alpha1.NeedsAttention(available.Reason)
 	e.ClusterMissing = available.Reason == v1alpha1.ReasonClusterMissing
 	switch {
 	case e.HCI.DeletionTimestamp != nil:

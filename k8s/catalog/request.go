@@ -2,10 +2,7 @@ package catalog
 
 import (
 	"context"
-	"slices"
 	"strings"
-
-	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -41,9 +38,7 @@ func NewRequest(ctx context.Context, h *hub.Hub, hci *HCI) (infra.Request, error
 		request.LeasedSince = lease.Since.Time
 	}
 	clusters, err := h.Clusters(ctx, hub.ByInfraID, hci.InfraID())
-	request.InUse = lease != nil && lease.Phase != v1alpha1.LeaseSweeping || slices.ContainsFunc(clusters, func(c hyperv1.HostedCluster) bool {
-		return !Waits(hci, &c)
-	})
+	request.InUse = Occupied(hci, lease, clusters)
 	return request, err
 }
 

@@ -47,5 +47,15 @@ const (
 	ReasonClusterMissing      = "ClusterMissing"
 	ReasonDrifted             = "Drifted"
 	ReasonUnexplainedMachines = "UnexplainedMachines"
+	ReasonLeftovers           = "Leftovers"
 	ReasonAnnotationInvalid   = "AnnotationInvalid"
 )
+
+// NeedsAttention reports whether a reason of the Available condition lasts until a person mends something.
+func NeedsAttention(reason string) bool {
+	switch reason {
+	case ReasonFree, ReasonProvisioning, ReasonWaiting, ReasonLeased, ReasonSweeping, ReasonDestroying, ReasonWaitingForCluster, ReasonPaused:
+		return false
+	}
+	return true
+}

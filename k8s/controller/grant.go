@@ -1,0 +1,89 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/cluster"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+func setupGrant(e *engine) error {
+	askers := func(ctx context.Context, h client.Object) ([]hyperv1.HostedCluster, error) {
+		return e.Clusters(ctx, hub.ByInfrastructure, h.(*hci).Key())
+	}
+	// One worker and the oldest first, so that clusters which wait get their turn in order.
+	return builder.ControllerManagedBy(e.Manager).Named("grant").
+		For(&hyperv1.HostedCluster{}, builder.WithPredicates(clusterChanged)).
+		Watches(&hci{}, enqueue(askers)).
+		Complete(reconcile.AsReconciler(e.Client, grant{e}))
+}
+
+type grant struct{ *engine }
+
+func (g grant) Reconcile(ctx context.Context, hc *hyperv1.HostedCluster) (reconcile.Result, error) {
+	return after(g.consider(ctx, hc))
+}
+
+func (g grant) consider(ctx context.Context, hc *hyperv1.HostedCluster) (time.Duration, error) {
+	if hc.Annotations[v1alpha1.AnnotationInfrastructure] == "" || hc.DeletionTimestamp != nil {
+		return 0, nil
+	}
+	h, err := cluster.Infrastructure(ctx, g.Hub, hc)
+	if err != nil {
+		return 0, err
+	}
+	if h != nil {
+		if lease, _ := h.Lease(); catalog.Holds(h, lease, hc) {
+			return 0, nil
+		}
+	}
+	switch objection, err := cluster.Object(ctx, g.Hub, h, hc); {
+	case err != nil:
+		return 0, err
+	case objection != nil && objection.Passing:
+		g.announce(hc, objection.Reason, objection.Message)
+		return pollInterval, nil
+	case objection != nil:
+		g.warn(hc, objection.Reason, objection.Message)
+		return pollInterval, nil
+	}
+	if err := g.saveLease(ctx, h, heldBy(v1alpha1.Lease{}, hc)); err != nil {
+		return 0, err
+	}
+	g.announce(hc, v1alpha1.ReasonLeased, fmt.Sprintf("The cluster holds infrastructure %q.", h.Key()))
+	return 0, nil
+}
+
+// heldBy binds a lease to a cluster that exists.
+func heldBy(lease v1alpha1.Lease, hc *hyperv1.HostedCluster) *v1alpha1.Lease {
+	if lease.ClusterUID == "" { // else this is a restore, and the cluster is older than its object
+		lease.Since = hc.CreationTimestamp
+	}
+	lease.Cluster, lease.ClusterUID = v1alpha1.ClusterReference{Namespace: hc.Namespace, Name: hc.Name}, hc.UID
+	if lease.Phase != v1alpha1.LeaseEnding {
+		lease.Phase = v1alpha1.LeaseHeld
+	}
+	return &lease
+}
+
+// saveLease fails if the HCI has changed since it was read. A nil lease frees the HCI.
+func (e *engine) saveLease(ctx context.Context, h *hci, lease *v1alpha1.Lease) error {
+	return e.save(ctx, h, func() { h.SetLease(lease) })
+}
+
+// save returns once the cache has the change, so that the next reconcile does not decide it again.
+func (e *engine) save(ctx context.Context, h *hci, change func()) error {
+	if err := e.Save(ctx, h, func() error { change(); return nil }); err != nil {
+		return err
+	}
+	return e.Settle(ctx, h)
+}

@@ -1,0 +1,107 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "open-cluster-management.io/api/cluster/v1"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/cluster"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+// addons are the ACM add-ons that an imported cluster gets.
+var addons = []string{"applicationManager", "certPolicyController", "iamPolicyController", "policyController", "searchCollector"}
+
+// importCluster waits for the control plane: the import of a cluster that never came up could not be detached.
+func (t *tenant) importCluster(ctx context.Context) error {
+	if !t.APIs.ManagedClusters || !available(t.hc) {
+		return nil
+	}
+	// The namespace is read first. One that an import brings comes after its ManagedCluster.
+	hasNamespace, err := hub.Find(ctx, t.Live, "", t.hc.Name, hub.Metadata(hub.NamespaceKind))
+	if err != nil {
+		return err
+	}
+	switch managed, own, err := cluster.FindImport(ctx, t.Hub, t.Live, t.hc); {
+	case err != nil:
+		return err
+	case managed == nil && !hasNamespace:
+		return t.createImport(ctx)
+	case !own:
+		t.warn(t.hc, "NotImported", fmt.Sprintf("The hub has a namespace or another managed cluster named %q, so the cluster is not imported.", t.hc.Name))
+		return nil
+	case managed.DeletionTimestamp != nil:
+		return nil
+	default:
+		if err := t.Save(ctx, managed, func() error { t.mark(managed); return nil }); err != nil || !hasNamespace {
+			return err
+		}
+		return t.createAddonConfig(ctx)
+	}
+}
+
+func (t *tenant) createImport(ctx context.Context) error {
+	host, err := t.Name(ctx)
+	if err != nil {
+		return err
+	}
+	managed := &clusterv1.ManagedCluster{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: t.hc.Name,
+			Labels: map[string]string{
+				"name": t.hc.Name, "cloud": "auto-detect", "vendor": "auto-detect",
+				"cluster.open-cluster-management.io/clusterset": "default",
+			},
+			Annotations: map[string]string{
+				cluster.DeployModeAnnotation: cluster.DeployModeHosted, cluster.HostingClusterAnnotation: host,
+				"open-cluster-management/created-via": "hypershift",
+			},
+		},
+		Spec: clusterv1.ManagedClusterSpec{HubAcceptsClient: true, LeaseDurationSeconds: 60},
+	}
+	t.mark(managed)
+	return t.Create(ctx, managed)
+}
+
+func (t *tenant) mark(managed *clusterv1.ManagedCluster) {
+	metav1.SetMetaDataAnnotation(&managed.ObjectMeta, v1alpha1.AnnotationCluster, t.lease.Cluster.String())
+}
+
+func (t *tenant) createAddonConfig(ctx context.Context) error {
+	if !t.APIs.AddonConfigs {
+		return nil
+	}
+	name := t.hc.Name
+	if found, err := hub.Find(ctx, t.Live, name, name, hub.Metadata(hub.AddonConfigKind)); found || err != nil {
+		return err
+	}
+	spec := map[string]any{
+		"clusterName": name, "clusterNamespace": name,
+		"clusterLabels": map[string]any{"cloud": "auto-detect", "vendor": "auto-detect"},
+	}
+	for _, addon := range addons {
+		spec[addon] = map[string]any{"enabled": true}
+	}
+	config := hub.Unstructured(hub.AddonConfigKind)
+	config.SetNamespace(name)
+	config.SetName(name)
+	config.Object["spec"] = spec
+	return t.Create(ctx, config)
+}
+
+// detach deletes the cluster's own ManagedCluster, and reports whether there still was one.
+// It runs again once the cluster is gone, since the add-on may have imported it anew meanwhile.
+func (t *tenant) detach(ctx context.Context) (bool, error) {
+	holder := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{
+		Namespace: t.lease.Cluster.Namespace, Name: t.lease.Cluster.Name, CreationTimestamp: t.lease.Since,
+	}}
+	managed, own, err := cluster.FindImport(ctx, t.Hub, t.Live, holder)
+	if err != nil || !own || t.namesake && managed.Annotations[v1alpha1.AnnotationCluster] == "" {
+		return false, err
+	}
+	return true, t.Remove(ctx, managed)
+}

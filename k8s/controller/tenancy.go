@@ -1,0 +1,129 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "open-cluster-management.io/api/cluster/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/cluster"
+	"github.com/berth-hcp/berth/k8s/hub"
+)
+
+// resupplyInterval is how often a cluster's Secrets, which no watch covers, are checked.
+const resupplyInterval = 5 * time.Minute
+
+func setupTenancy(e *engine) error {
+	b := builder.ControllerManagedBy(e.Manager).Named("tenancy").WithOptions(parallel).
+		For(&hci{}, builder.WithPredicates(hciChanged)).
+		Watches(&hyperv1.HostedCluster{}, enqueue(e.hcisLeasedTo), builder.WithPredicates(clusterChanged)).
+		WatchesMetadata(hub.Metadata(hub.NamespaceKind), enqueue(e.hcisLeasedTo)).
+		WatchesRawSource(e.protectedSecrets(enqueue(e.hcisNaming)))
+	if e.APIs.ManagedClusters {
+		b = b.Watches(&clusterv1.ManagedCluster{}, enqueue(e.hcisLeasedTo), builder.WithPredicates(predicate.Funcs{UpdateFunc: metadataChanged}))
+	}
+	return b.Complete(reconcile.AsReconciler(e.Client, tenancy{e}))
+}
+
+// tenancy goes by the lease alone. It puts no finalizer on a HostedCluster, so a cluster
+// can be deleted while Berth is down, and is cleaned up after when Berth is back.
+type tenancy struct{ *engine }
+
+// tenant is a lease with its HCI and its cluster.
+type tenant struct {
+	*engine
+	hci   *hci
+	lease v1alpha1.Lease
+	// hc is nil where the holder does not exist. Namesake says that another cluster has its name.
+	hc       *hyperv1.HostedCluster
+	namesake bool
+}
+
+func (t tenancy) Reconcile(ctx context.Context, h *hci) (reconcile.Result, error) {
+	lease, _ := h.Lease() // the status reports a damaged lease
+	if lease == nil || lease.Phase == v1alpha1.LeaseSweeping {
+		return reconcile.Result{}, nil
+	}
+	if conflict, err := t.conflict(ctx, h); conflict != nil || err != nil {
+		return after(pollInterval, err)
+	}
+	// Not the cache: to take a cluster that it has yet to see for a deleted one would end a live lease.
+	hc := &hyperv1.HostedCluster{}
+	found, err := hub.Find(ctx, t.Live, lease.Cluster.Namespace, lease.Cluster.Name, hc)
+	if err != nil {
+		return after(0, err)
+	}
+	current := &tenant{engine: t.engine, hci: h, lease: *lease, namesake: found}
+	if found && catalog.Holds(h, lease, hc) {
+		current.hc, current.namesake = hc, false
+	}
+	return after(current.advance(ctx))
+}
+
+// advance takes one step. Each change of the lease brings on the next.
+func (t *tenant) advance(ctx context.Context) (time.Duration, error) {
+	switch bound := t.lease.ClusterUID != ""; {
+	case t.hc != nil && (!bound || t.hci.Restored(&t.lease)):
+		return 0, t.saveLease(ctx, t.hci, heldBy(t.lease, t.hc))
+	case !bound:
+		return t.expire(ctx)
+	case t.hci.Restored(&t.lease):
+		return 0, nil // its cluster may be restored next; an admin says if not
+	case t.lease.Phase == v1alpha1.LeaseEnding:
+		return pollInterval, t.end(ctx)
+	case t.hc == nil || t.hc.DeletionTimestamp != nil:
+		return 0, t.enter(ctx, v1alpha1.LeaseEnding)
+	}
+	wait, err := t.supplySecrets(ctx)
+	return wait, errors.Join(err, t.importCluster(ctx))
+}
+
+// expire frees an HCI whose launch never created its cluster.
+func (t *tenant) expire(ctx context.Context) (time.Duration, error) {
+	if left := time.Until(t.lease.Since.Add(2 * cluster.ReservationTime)); left > 0 && t.lease.Phase == v1alpha1.LeaseReserved {
+		return left, nil
+	}
+	return 0, t.saveLease(ctx, t.hci, nil)
+}
+
+// end detaches first, because the hub's cleanup needs the cluster's API server, and deletes the
+// Secrets last, because the operator's needs them. Each call removes the first thing that remains.
+func (t *tenant) end(ctx context.Context) error {
+	if attached, err := t.detach(ctx); attached || err != nil {
+		return err
+	}
+	if t.hc != nil {
+		return t.deleteCluster(ctx)
+	}
+	if err := t.deleteSecrets(ctx); err != nil {
+		return err
+	}
+	return t.enter(ctx, v1alpha1.LeaseSweeping)
+}
+
+func (t *tenant) deleteCluster(ctx context.Context) error {
+	if t.hc.DeletionTimestamp != nil {
+		return nil
+	}
+	err := t.Save(ctx, t.hc, func() error {
+		metav1.SetMetaDataAnnotation(&t.hc.ObjectMeta, hyperv1.CleanupCloudResourcesAnnotation, "true")
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.Remove(ctx, t.hc)
+}
+
+func (t *tenant) enter(ctx context.Context, phase v1alpha1.LeasePhase) error {
+	t.lease.Phase = phase
+	return t.saveLease(ctx, t.hci, &t.lease)
+}

@@ -1,0 +1,105 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: "{{ .Namespace }}"
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: berth
+  namespace: "{{ .Namespace }}"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth
+rules:
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusterinfrastructure, hostedclusters]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusterinfrastructure/status]
+    verbs: [patch]
+  - apiGroups: [hypershift.openshift.io]
+    resources: [nodepools]
+    verbs: [list, watch, create]
+  # Credentials and clusters may be in any namespace.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [oidc-storage-provider-s3-config]
+    verbs: [get]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+  # Importing. The hub's webhook asks for accept and join.
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclusters]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [register.open-cluster-management.io]
+    resources: [managedclusters/accept]
+    verbs: [update]
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclustersets/join]
+    resourceNames: [default]
+    verbs: [create]
+  - apiGroups: [agent.open-cluster-management.io]
+    resources: [klusterletaddonconfigs]
+    verbs: [get, create]
+  - apiGroups: [hive.openshift.io]
+    resources: [clusterimagesets]
+    verbs: [list, watch]
+  # Infra IDs that are someone else's.
+  - apiGroups: [hive.openshift.io]
+    resources: [clusterdeployments]
+    verbs: [list]
+  - apiGroups: [config.openshift.io]
+    resources: [infrastructures]
+    resourceNames: [cluster]
+    verbs: [get]
+  # Who a user is, what they may do, and when that may have changed.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings, clusterroles, clusterrolebindings]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: berth
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: berth}
+subjects:
+  - {kind: ServiceAccount, name: berth, namespace: "{{ .Namespace }}"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: berth
+  namespace: "{{ .Namespace }}"
+rules:
+  # Leader election.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: berth
+  namespace: "{{ .Namespace }}"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: berth}
+subjects:
+  - {kind: ServiceAccount, name: berth, namespace: "{{ .Namespace }}"}

@@ -1,0 +1,38 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-admin
+  annotations:
+    kubernetes.io/description: Manages HCIs and clusters, and reads Secrets. Bind it in the namespace that holds the credentials.
+rules:
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusterinfrastructure, hostedclusters, nodepools]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list]
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclusters]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-catalog
+  annotations:
+    kubernetes.io/description: Sees HCIs. Bind it to a team in the namespace that holds them.
+rules:
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusterinfrastructure]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-consumer
+  annotations:
+    kubernetes.io/description: Launches and deletes clusters. Bind it to a team in its own namespace.
+rules:
+  - apiGroups: [hypershift.openshift.io]
+    resources: [hostedclusters, nodepools]
+    verbs: [get, list, watch, create, update, patch, delete]
