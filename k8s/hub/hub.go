@@ -128,3 +128,12 @@ func (h *Hub) Cloud(platform v1alpha1.PlatformType) infra.Cloud {
 	}
 	return nil
 }
+
+// OnEveryReplica has the manager run something once the caches are full, whether or not this replica leads.
+func (h *Hub) OnEveryReplica(run func(context.Context) error) error {
+	return h.Manager.Add(unelected{run})
+}
+
+type unelected struct{ manager.RunnableFunc }
+
+func (unelected) NeedLeaderElection() bool { return false }

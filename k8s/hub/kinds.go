@@ -33,6 +33,20 @@ type APIs struct {
 	ClusterImageSets bool // without it, a launch names its release image
 }
 
+// Off says, in a sentence each, which features are off for want of an API.
+func (a APIs) Off() []string {
+	var off []string
+	if !a.ManagedClusters {
+		off = append(off, "The hub has no ManagedCluster API, so clusters are not imported.")
+	} else if !a.AddonConfigs {
+		off = append(off, "The hub has no KlusterletAddonConfig API, so imported clusters get no ACM add-ons.")
+	}
+	if !a.ClusterImageSets {
+		off = append(off, "The hub has no ClusterImageSet API, so each launch names its release image.")
+	}
+	return off
+}
+
 func discover(mapper meta.RESTMapper) (APIs, error) {
 	var apis APIs
 	var hcis, clusters, pools bool
