@@ -24,6 +24,8 @@ const (
 	Info    Tone = "info"
 	Warning Tone = "warning"
 	Danger  Tone = "danger"
+	Add     Tone = "add"    // a plan makes it
+	Remove  Tone = "remove" // a plan deletes it
 )
 
 // Status is a state in a word or two.

@@ -8,12 +8,16 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/cluster"
 	"github.com/berth-hcp/berth/k8s/credential"
 	"github.com/berth-hcp/berth/k8s/hub"
 )
 
 // Options are what a Console stands on.
 type Options struct {
+	Catalog     *catalog.Service
+	Clusters    *cluster.Service
 	Credentials *credential.Service
 	// Hub gives the feed of changes and the clouds. Pages never read through it.
 	Hub *hub.Hub
@@ -39,6 +43,7 @@ func New(options Options) *Console {
 // Routes adds the pages and the event stream to a router that has signed the user in.
 func (c *Console) Routes(r chi.Router) {
 	r.Get("/events", c.streamEvents)
+	r.Get(clusterPattern+"/kubeconfig", c.downloadKubeconfig)
 	for _, p := range c.pages() {
 		if p.get != nil {
 			r.Get(p.pattern, c.serve(p.get))

@@ -26,7 +26,9 @@ type page struct {
 	section string // the path of its entry in the navigation
 	body    templ.Component
 	status  int // zero for 200
-	// final says that the page is about its address no longer, so there is nothing to keep live.
+	// address is where to find the page again, if that is not where it was asked for.
+	address string
+	// final says that the page will never change, as an error does not.
 	final    bool
 	redirect string
 }
@@ -76,7 +78,10 @@ func (c *Console) shell(r *http.Request, p page) ui.Shell {
 		shell.Theme = cookie.Value
 	}
 	if !p.final {
-		shell.LivePage = r.URL.RequestURI()
+		shell.Address = cmp.Or(p.address, r.URL.RequestURI())
+	}
+	if user.Name != "" {
+		shell.Navigation = c.navigation(r.Context(), user, p.section)
 	}
 	return shell
 }

@@ -60,7 +60,7 @@ func (w *watch) changes() (string, error) {
 	p, err := w.handle(w.request, access.UserFrom(ctx))
 	switch {
 	case refusal.Is(err, refusal.NotFound):
-		p = errorPage(http.StatusNotFound, err.Error())
+		p = gonePage(w.request, "It was deleted, or you may no longer see it.")
 	case refusal.Is(err, refusal.Forbidden):
 		p = errorPage(http.StatusForbidden, err.Error())
 	case err != nil || p.body == nil:

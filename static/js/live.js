@@ -1,7 +1,7 @@
 // Keeps the page on show live from one stream of server-sent events. The stream is read with
 // fetch, since EventSource can neither tell an ended session from an outage nor notice silence.
 import { morph } from "./morph.js";
-import { UPDATED, VISITED, announce, focusHeading, parse, part, showConnection } from "./page.js";
+import { UPDATED, VISITED, VISITING, announce, focusHeading, parse, part, showConnection } from "./page.js";
 
 /** The server sends something every 15 s. */
 const SILENCE_MS = 40_000;
@@ -12,6 +12,8 @@ const LAST_RETRY_MS = 10_000;
 let following;
 
 export function startLive() {
+  // The page that is being left need not show what the person's own action does to it.
+  document.addEventListener(VISITING, () => following?.abort());
   document.addEventListener(VISITED, follow);
   // A hidden tab lets go, because browsers allow few connections to one HTTP/1.1 server.
   document.addEventListener("visibilitychange", follow);

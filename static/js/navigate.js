@@ -1,6 +1,6 @@
 // Follows links and submits forms by swapping the page's content, and keeps the history true.
 import { morph } from "./morph.js";
-import { VISITED, focusHeading, parse, part, showConnection } from "./page.js";
+import { VISITED, VISITING, focusHeading, parse, part, showConnection } from "./page.js";
 
 /**
  * @typedef {object} Visit
@@ -66,12 +66,11 @@ function onSubmit(event) {
   if (!isPage(url)) return;
   event.preventDefault();
   if (writing) return;
-  const values = encode(new FormData(form, event.submitter));
   if (form.method === "post") {
-    visit({ url, form, body: values });
+    visit({ url, form, body: new URLSearchParams(entries(form, event.submitter)) });
     return;
   }
-  url.search = values.toString();
+  url.search = query(form, event.submitter);
   visit({ url, form });
 }
 
@@ -85,9 +84,21 @@ function onChange({ target }) {
   if (button instanceof HTMLButtonElement) target.form?.requestSubmit(button);
 }
 
-/** @param {FormData} data */
-function encode(data) {
-  return new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [submitter]
+ */
+function entries(form, submitter) {
+  return [...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]);
+}
+
+/**
+ * Leaves out the empty fields, which mean the same as absent ones, to keep the address short.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [submitter]
+ */
+function query(form, submitter) {
+  return `?${new URLSearchParams(entries(form, submitter).filter(([, value]) => value))}`;
 }
 
 /** @param {Visit} request */
@@ -98,6 +109,7 @@ async function visit(request) {
   writing = request.body !== undefined;
   root.toggleAttribute("data-loading", true);
   part("unreachable").hidden = true;
+  document.dispatchEvent(new Event(VISITING));
   try {
     const response = await fetch(request.url, {
       method: request.body ? "POST" : "GET",
@@ -114,6 +126,7 @@ async function visit(request) {
     if (pending === mine) {
       writing = false;
       root.toggleAttribute("data-loading", false);
+      document.dispatchEvent(new Event(VISITED));
     }
   }
 }
@@ -134,7 +147,8 @@ function fail(request) {
  */
 function receive(request, response, content) {
   const main = content.getElementById("main");
-  const url = request.body && !response.redirected ? new URL(location.href) : new URL(response.url);
+  const answersPost = request.body && !response.redirected;
+  const url = new URL(answersPost ? main?.dataset.page || location.href : response.url, location.href);
   if (response.status === 401) {
     if (request.form) showConnection("ended");
     else location.assign(url);
@@ -161,7 +175,7 @@ function record({ form }, url, inPlace) {
     return;
   }
   // A form that lives in its address goes back into the history as it was filled in.
-  const left = form?.method === "get" ? `?${encode(new FormData(form))}` : location.href;
+  const left = form?.method === "get" ? query(form) : location.href;
   history.replaceState({ scroll: scrollY }, "", left);
   history.pushState({ scroll: 0 }, "", url);
 }
@@ -184,12 +198,11 @@ function show(request, content, main, inPlace) {
     scrollTo(0, request.scroll ?? 0);
   }
   if (!inPlace || document.activeElement === document.body) focusHeading();
-  focusWhatMatters();
-  document.dispatchEvent(new Event(VISITED));
+  focusError();
 }
 
-function focusWhatMatters() {
-  for (const selector of ['[aria-invalid="true"]', "#form-error", "[autofocus]"]) {
+function focusError() {
+  for (const selector of ['[aria-invalid="true"]', "#form-error"]) {
     const element = part("main").querySelector(selector);
     if (element instanceof HTMLElement) return element.focus();
   }

@@ -1,6 +1,8 @@
 // What the other modules share about the page on show.
 
-/** Fires on the document after a visit has put a page on show. */
+/** Fires on the document when a link is followed or a form is sent. */
+export const VISITING = "berth:visiting";
+/** Fires on the document when that is over, whether or not it brought a page. */
 export const VISITED = "berth:visited";
 /** Fires on the document after the stream has changed part of the page. */
 export const UPDATED = "berth:updated";

@@ -1,0 +1,160 @@
+package console
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/cluster"
+	"github.com/berth-hcp/berth/k8s/hub"
+	"github.com/berth-hcp/berth/ui"
+)
+
+// The fields of a launch, named as its use case names them.
+const (
+	nameField           = "name"
+	namespaceField      = "namespace"
+	infrastructureField = "infrastructure"
+	releaseField        = "releaseImage"
+	clusterCIDRField    = "clusterCIDR"
+	serviceCIDRField    = "serviceCIDR"
+
+	// drawnForParam carries the HCI whose zones the form's node pools are in.
+	drawnForParam = "drawn-for"
+	intentLaunch  = "launch"
+)
+
+func (c *Console) askToLaunch(r *http.Request, user access.User) (page, error) {
+	return c.launchForm(r, user, nil)
+}
+
+// launchCluster also answers the buttons that only change the form.
+func (c *Console) launchCluster(r *http.Request, user access.User) (page, error) {
+	if r.Form.Get(ui.Intent) != intentLaunch {
+		return c.launchForm(r, user, nil)
+	}
+	answer := func(name string) string { return strings.TrimSpace(r.Form.Get(name)) }
+	launch := cluster.Launch{
+		Namespace: answer(namespaceField), Name: answer(nameField), Infrastructure: answer(infrastructureField),
+		ReleaseImage: answer(releaseField), ClusterCIDR: answer(clusterCIDRField), ServiceCIDR: answer(serviceCIDRField),
+	}
+	var err error
+	if launch.NodePools, err = parsePools(typedPools(r.Form)); err == nil {
+		_, err = c.options.Clusters.Launch(r.Context(), user, launch)
+	}
+	if err != nil {
+		return c.launchForm(r, user, err)
+	}
+	return redirect(clusterURL(launch.Namespace, launch.Name)), nil
+}
+
+// launchAvailability draws only the live part of the form.
+func (c *Console) launchAvailability(r *http.Request, user access.User) (page, error) {
+	entries, err := c.options.Catalog.List(r.Context(), user, "")
+	return page{body: ui.LaunchPage(ui.Launch{Notices: availability(entries, r.Form.Get(infrastructureField))})}, err
+}
+
+func availability(entries []catalog.Entry, key string) []ui.Notice {
+	if key == "" || slices.ContainsFunc(entries, func(e catalog.Entry) bool { return e.HCI.Key() == key && launchable(e) }) {
+		return nil
+	}
+	return []ui.Notice{{Tone: ui.Warning, Title: key + " is not free for you now", Text: "Pick another infrastructure, or wait: this notice goes once it is."}}
+}
+
+func (c *Console) launchForm(r *http.Request, user access.User, failure error) (page, error) {
+	entries, err := c.options.Catalog.List(r.Context(), user, "")
+	if err != nil {
+		return page{}, err
+	}
+	asked := r.Form.Get(infrastructureField)
+	offered := where(entries, func(e catalog.Entry) bool { return launchable(e) || e.HCI.Key() == asked && e.Can.Launch })
+	if len(offered) == 0 {
+		return c.nothingToLaunchOn(r, user, failure)
+	}
+	hci := offered[max(0, slices.IndexFunc(offered, func(e catalog.Entry) bool { return e.HCI.Key() == asked }))].HCI
+	options, err := c.options.Clusters.Options(r.Context(), user, hci.Namespace, hci.Name)
+	if err != nil {
+		return page{}, err
+	}
+	view := launchView(r.Form, offered, hci.Key(), options)
+	view.Notices = availability(entries, hci.Key())
+	slots := append(slotsOf(ui.Group{Fields: view.Fields}, view.Networks), poolSlots(view.Pools)...)
+	status := c.place(r, failure, &view.Form, slots)
+	return page{title: view.Heading.Title, section: clustersPath, body: ui.LaunchPage(view), status: status, address: launchURL(hci.Key())}, nil
+}
+
+func (c *Console) nothingToLaunchOn(r *http.Request, user access.User, failure error) (page, error) {
+	creates, err := c.mayCreate(r.Context(), user)
+	p := messagePage(http.StatusOK, nothingFree(creates))
+	p.section = clustersPath
+	return p, cmp.Or(failure, err)
+}
+
+func launchView(answers url.Values, offered []catalog.Entry, key string, options cluster.Options) ui.Launch {
+	namespace := answers.Get(namespaceField)
+	if !slices.Contains(options.Namespaces, namespace) {
+		namespace = first(options.Namespaces)
+	}
+	view := ui.Launch{
+		Heading: ui.Heading{Crumbs: []ui.Link{clustersLink}, Title: "Launch a cluster", Summary: "Give it a name. The rest has defaults."},
+		Form: ui.Form{
+			URL: launchPath, Hidden: url.Values{drawnForParam: {key}},
+			Submit: ui.Button{Label: "Launch", Intent: intentLaunch, Weight: ui.Primary}, Cancel: ui.Link{Text: "Cancel", URL: clustersPath},
+		},
+		Fields: []ui.Field{
+			{Name: nameField, Label: "Name", Half: true, Hint: "Lower-case letters, digits and hyphens.", Values: answers[nameField]},
+			{
+				Name: namespaceField, Label: "Namespace", Half: true, Control: ui.Select, Options: plainOptions(options.Namespaces),
+				Values: []string{namespace}, Refreshes: options.CredentialNamespace != "",
+			},
+			{Name: infrastructureField, Label: "Infrastructure", Half: true, Control: ui.Select, Options: each(offered, infrastructureOption), Values: []string{key}, Refreshes: true},
+			releaseChoice(options, answers[releaseField]),
+		},
+		AddPool:  ui.Button{Label: "Add a node pool", Intent: intentAddPool},
+		Networks: networkFields(answers, options.Networks),
+		ChosenNetworks: networksPhrase(cluster.Networks{
+			Machine: options.Networks.Machine,
+			Cluster: cmp.Or(answers.Get(clusterCIDRField), options.Networks.Cluster),
+			Service: cmp.Or(answers.Get(serviceCIDRField), options.Networks.Service),
+		}),
+	}
+	view.Pools, view.Form.Hidden[poolParam] = poolsView(revisePools(answers, key, options), options)
+	if namespace != "" && namespace == options.CredentialNamespace {
+		view.Warnings = []ui.Notice{{
+			Tone: ui.Warning, Title: "This namespace holds the cloud credential",
+			Text: "A HostedCluster can name any Secret beside it, so whoever may change clusters here can get at the credential. Prefer a team's own namespace.",
+		}}
+	}
+	return view
+}
+
+func infrastructureOption(e catalog.Entry) ui.Option {
+	return ui.Option{Value: e.HCI.Key(), Label: e.HCI.Name + " (" + phrase(e.HCI.Namespace, e.Region, location(e).Note) + ")"}
+}
+
+func releaseChoice(options cluster.Options, answer []string) ui.Field {
+	if options.AnyRelease {
+		return ui.Field{Name: releaseField, Label: "Release image", Half: true, Values: answer, Hint: "This hub has no ClusterImageSets to pick from."}
+	}
+	return ui.Field{Name: releaseField, Label: "Release", Half: true, Control: ui.Select, Values: answer, Options: each(options.Releases, func(r hub.Release) ui.Option {
+		twins := where(options.Releases, func(other hub.Release) bool { return other.Version == r.Version })
+		if r.Version == "" || len(twins) > 1 {
+			return ui.Option{Value: r.Name, Label: r.Name}
+		}
+		return ui.Option{Value: r.Name, Label: "OpenShift " + r.Version}
+	})}
+}
+
+func networkFields(answers url.Values, defaults cluster.Networks) ui.Group {
+	return ui.Group{
+		Hint: "These ranges overlap neither the machines' network nor each other. Enter your own if they clash with a network that the cluster must reach.",
+		Fields: []ui.Field{
+			{Name: clusterCIDRField, Label: "Pod network", Half: true, Optional: true, Placeholder: defaults.Cluster, Values: answers[clusterCIDRField]},
+			{Name: serviceCIDRField, Label: "Service network", Half: true, Optional: true, Placeholder: defaults.Service, Values: answers[serviceCIDRField]},
+		},
+	}
+}

@@ -1,0 +1,155 @@
+package console
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/credential"
+	"github.com/berth-hcp/berth/ui"
+)
+
+// The form and its plan write nothing, so both live in the address: back and reload keep the answers.
+const intentPlan = "plan"
+
+// A draft is an HCI that the create form describes.
+type draft struct {
+	questionnaire
+	hci *catalog.HCI
+	// unreadable is what kept an answer out of the HCI.
+	unreadable error
+}
+
+func (c *Console) askToCreate(r *http.Request, user access.User) (page, error) {
+	return c.withDraft(r, user, func(d draft) page {
+		if r.Form.Get(ui.Intent) != intentPlan {
+			return c.createForm(r, d, nil)
+		}
+		if d.unreadable != nil {
+			return c.createForm(r, d, d.unreadable)
+		}
+		plan, err := c.options.Catalog.Plan(r.Context(), user, d.hci)
+		if err != nil {
+			return c.createForm(r, d, err)
+		}
+		return c.planPage(d, d.answered(r.Form), plan)
+	})
+}
+
+func (c *Console) createInfrastructure(r *http.Request, user access.User) (page, error) {
+	return c.withDraft(r, user, func(d draft) page {
+		err := d.unreadable
+		if err == nil {
+			_, err = c.options.Catalog.Create(r.Context(), user, d.hci)
+		}
+		if err != nil {
+			p := c.createForm(r, d, err)
+			p.address = withQuery(createPath, d.answered(r.Form))
+			return p
+		}
+		return redirect(infrastructureURL(d.hci.Namespace, d.hci.Name))
+	})
+}
+
+func (c *Console) withDraft(r *http.Request, user access.User, use func(draft) page) (page, error) {
+	credentials, err := c.usableCredentials(r.Context(), user)
+	if err != nil {
+		return page{}, err
+	}
+	if len(credentials) == 0 {
+		return c.noCredentialPage(r, user, infrastructuresPath)
+	}
+	chosen := chosenCredential(credentials, r.Form.Get(credentialField))
+	d := draft{questionnaire: c.createQuestions(credentials, chosen, r.Form), hci: &catalog.HCI{}}
+	d.hci.Spec.Platform.Type = chosen.Platform
+	d.unreadable = d.apply(r.Form, d.hci)
+	return use(d), nil
+}
+
+func (c *Console) createQuestions(credentials []credential.Summary, chosen credential.Summary, answers url.Values) questionnaire {
+	cloud := clouds[chosen.Platform]
+	askCredential := question{
+		Field: credentialChoice(credentialField, credentials, chosen),
+		write: func(hci *catalog.HCI, answer []string) error {
+			hci.Namespace, ensure(&hci.Spec.CloudProvider).Name = catalog.SplitKey(first(answer))
+			return nil
+		},
+	}
+	askCredential.Hint = "The infrastructure goes in its account and namespace."
+	names := topic{title: "Names and DNS", questions: []question{
+		askInfraID("Names the cloud resources; the default is the name. Writing it out adopts resources that have it already."),
+		askOtherPullSecret(),
+		askBaseDomain(true, "The default is the credential's."),
+		askSubDomain(),
+		askPublicZone(true, "Only if several zones have the base domain's name."),
+		askManageDNS(),
+	}}
+	placement := cloud.placement(c.options.Hub.Cloud(chosen.Platform).Regions(), answers)
+	return questionnaire{
+		basic:    []topic{{questions: slices.Concat([]question{askName(), askCredential}, placement, []question{askWhoMayUse()})}},
+		advanced: slices.Concat([]topic{names}, cloud.tuning(), []topic{policiesTopic()}),
+	}
+}
+
+func (c *Console) createForm(r *http.Request, d draft, failure error) page {
+	return c.questionsPage(r, ui.Questions{
+		Heading: ui.Heading{
+			Crumbs: []ui.Link{infrastructuresLink}, Title: "Create infrastructure",
+			Summary: "The network, DNS and identities for one hosted cluster at a time. You see the plan before anything is made.",
+		},
+		Form: ui.Form{
+			URL: createPath, Get: true,
+			Submit: ui.Button{Label: "Review the plan", Intent: intentPlan, Weight: ui.Primary},
+			Cancel: ui.Link{Text: "Cancel", URL: infrastructuresPath},
+		},
+		AdvancedSummary: "Infra ID, domains, network, tags, roles and policies",
+	}, d.questionnaire, failure)
+}
+
+func (c *Console) planPage(d draft, answers url.Values, plan infra.Plan) page {
+	hci := d.hci
+	view := ui.Review{
+		Heading: ui.Heading{Crumbs: []ui.Link{infrastructuresLink}, Title: "Plan for " + hci.Name, Summary: "Nothing has been made yet."},
+		Form: ui.Form{
+			URL: createPath, Hidden: answers,
+			Submit: ui.Button{Label: "Create", Weight: ui.Primary},
+			Cancel: ui.Link{Text: "Back to the form", URL: withQuery(createPath, answers)},
+		},
+		Facts: known(
+			fact("Account", phrase(string(hci.Spec.Platform.Type), plan.Account)),
+			fact("Region", c.options.Hub.Cloud(hci.Spec.Platform.Type).Region(hci)),
+			fact("Zones", strings.Join(items(each(plan.Steps, func(s infra.Step) string { return s.Zone })...), ", ")),
+			fact("Infra ID", hci.InfraID()),
+			fact("Who may use it", whoMayUse(hci)),
+		),
+		Panels: []ui.Panel{stepsPanel("Resources", plan.Steps)},
+	}
+	slots := slotsOf(groups(slices.Concat(d.basic, d.advanced), answers)...)
+	for _, check := range plan.Checks {
+		row := ui.Check{Status: statusOfCheck[check.Result], Title: check.Name, Text: check.Message}
+		if field := fieldAt(slots, check.Field); failed(check) && field != nil && len(check.Choices) > 0 {
+			row.Fix = choiceFor(*field, check.Choices)
+			view.Form.Hidden.Del(field.Name)
+			slots = where(slots, func(s slot) bool { return s.field != field })
+		}
+		view.Checks = append(view.Checks, row)
+	}
+	if failures := len(where(plan.Checks, failed)); failures > 0 {
+		view.Notices = []ui.Notice{{Tone: ui.Danger, Title: count(failures, "check") + " failed", Text: "Mend what is named below, then check again."}}
+		view.Form.Get, view.Form.Submit = true, ui.Button{Label: "Check again", Intent: intentPlan, Weight: ui.Primary}
+	}
+	return page{title: view.Heading.Title, section: infrastructuresPath, body: ui.ReviewPage(view)}
+}
+
+// choiceFor asks a field's question again, with only the answers that would do.
+func choiceFor(field ui.Field, choices []string) *ui.Field {
+	fix := &ui.Field{Name: field.Name, Label: field.Label, Control: ui.Radios, Options: plainOptions(choices), Values: field.Values}
+	if field.Control == ui.Checkboxes {
+		fix.Control = ui.Checkboxes
+	}
+	return fix
+}

@@ -1,0 +1,72 @@
+package console
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/berth-hcp/berth/k8s/access"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/refusal"
+	"github.com/berth-hcp/berth/ui"
+)
+
+var errMayNotCreate = refusal.New(refusal.Forbidden, "You may not create infrastructure in any namespace. Ask an administrator of this hub.")
+
+func (c *Console) askForValues(r *http.Request, user access.User) (page, error) {
+	q, _, err := c.enterQuestions(r, user)
+	if err != nil {
+		return page{}, err
+	}
+	return c.enterForm(r, q, nil), nil
+}
+
+func (c *Console) enterInfrastructure(r *http.Request, user access.User) (page, error) {
+	q, platform, err := c.enterQuestions(r, user)
+	if err != nil {
+		return page{}, err
+	}
+	hci := &catalog.HCI{}
+	hci.Spec.Platform.Type = platform
+	if err = q.apply(r.Form, hci); err == nil {
+		existing(hci) // so that an empty form is told which values it lacks, not to pick a credential
+		_, err = c.options.Catalog.Create(r.Context(), user, hci)
+	}
+	if err != nil {
+		return c.enterForm(r, q, err), nil
+	}
+	return redirect(infrastructureURL(hci.Namespace, hci.Name)), nil
+}
+
+func (c *Console) enterQuestions(r *http.Request, user access.User) (questionnaire, v1alpha1.PlatformType, error) {
+	namespaces, err := c.options.Catalog.Namespaces(r.Context(), user)
+	if err != nil {
+		return questionnaire{}, "", err
+	}
+	if len(namespaces) == 0 {
+		return questionnaire{}, "", errMayNotCreate
+	}
+	namespace := ui.Field{Name: "metadata.namespace", Label: "Namespace", Half: true, Control: ui.Select, Options: plainOptions(namespaces)}
+	if len(namespaces) > 1 {
+		namespace.Options = slices.Insert(namespace.Options, 0, ui.Option{Label: "Choose…"})
+	}
+	platform := c.options.Hub.Clouds[0]
+	cloud := clouds[platform.Type()]
+	about := topic{questions: []question{
+		askName(), text(namespace, func(hci *catalog.HCI) *string { return &hci.Namespace }),
+		cloud.location(platform.Regions()), askOwnPullSecret(),
+		askBaseDomain(false, "The name of the public zone."), askSubDomain(),
+		askInfraID("The ID that its resources are tagged with. The default is the name."), askWhoMayUse(),
+	}}
+	return questionnaire{basic: append([]topic{about}, valueTopics(cloud)...)}, platform.Type(), nil
+}
+
+func (c *Console) enterForm(r *http.Request, q questionnaire, failure error) page {
+	return c.questionsPage(r, ui.Questions{
+		Heading: ui.Heading{
+			Crumbs: []ui.Link{infrastructuresLink}, Title: "Enter existing infrastructure",
+			Summary: "For what was built some other way. Berth keeps the values and needs no credential: it never calls the cloud for it, so it cannot check them or clean up after a cluster.",
+		},
+		Form: ui.Form{URL: enterPath, Submit: ui.Button{Label: "Add to the catalog", Weight: ui.Primary}, Cancel: ui.Link{Text: "Cancel", URL: infrastructuresPath}},
+	}, q, failure)
+}

@@ -1,0 +1,91 @@
+package console
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/ui"
+)
+
+var statusOfInfrastructure = map[catalog.Phase]ui.Status{
+	catalog.Provisioning: {Tone: ui.Busy, Text: "Provisioning"},
+	catalog.Available:    {Tone: ui.OK, Text: "Available"},
+	catalog.InUse:        {Tone: ui.Held, Text: "In use"},
+	catalog.Cleaning:     {Tone: ui.Busy, Text: "Cleaning up"},
+	catalog.Blocked:      {Tone: ui.Danger, Text: "Blocked"},
+	catalog.Paused:       {Tone: ui.Neutral, Text: "Paused"},
+	catalog.Deleting:     {Tone: ui.Busy, Text: "Deleting"},
+}
+
+// toneOfReason is for a false condition. Any other reason needs a person.
+var toneOfReason = map[string]ui.Tone{
+	v1alpha1.ReasonProvisioning:        ui.Busy,
+	v1alpha1.ReasonSweeping:            ui.Busy,
+	v1alpha1.ReasonDestroying:          ui.Busy,
+	v1alpha1.ReasonWaiting:             ui.Waiting,
+	v1alpha1.ReasonWaitingForCluster:   ui.Waiting,
+	v1alpha1.ReasonLeased:              ui.Held,
+	v1alpha1.ReasonPaused:              ui.Neutral,
+	v1alpha1.ReasonDrifted:             ui.Warning,
+	v1alpha1.ReasonUnexplainedMachines: ui.Warning,
+}
+
+var conditionTitles = []struct{ condition, title string }{
+	{v1alpha1.ConditionProviderSecret, "Secrets"},
+	{v1alpha1.ConditionInfrastructure, "Network and DNS"},
+	{v1alpha1.ConditionIAM, "Identities"},
+	{v1alpha1.ConditionReady, "Ready"},
+	{v1alpha1.ConditionAvailable, "Free for a cluster"},
+}
+
+func reasonOf(e catalog.Entry) string {
+	return cmp.Or(meta.FindStatusCondition(e.HCI.Status.Conditions, v1alpha1.ConditionAvailable), &metav1.Condition{}).Reason
+}
+
+func infrastructureStatus(e catalog.Entry) ui.Status {
+	status, reason := statusOfInfrastructure[e.Phase], reasonOf(e)
+	switch {
+	case e.HCI.Paused():
+		return statusOfInfrastructure[catalog.Paused]
+	case e.Phase == catalog.Deleting && e.NeedsAttention:
+		return ui.Status{Tone: ui.Danger, Text: "Deletion stuck"}
+	case e.Phase == catalog.Blocked && reason == v1alpha1.ReasonDrifted:
+		return ui.Status{Tone: ui.Warning, Text: "Drifted"}
+	case status.Tone == ui.Busy && toneOfReason[reason] == ui.Waiting:
+		status.Tone = ui.Waiting
+	}
+	return status
+}
+
+func health(hci *catalog.HCI) []ui.Check {
+	var checks []ui.Check
+	for _, known := range conditionTitles {
+		condition := meta.FindStatusCondition(hci.Status.Conditions, known.condition)
+		if condition == nil {
+			continue
+		}
+		status := ui.Status{Tone: cmp.Or(toneOfReason[condition.Reason], ui.Danger), Text: "No"}
+		switch condition.Status {
+		case metav1.ConditionTrue:
+			status = ui.Status{Tone: ui.OK, Text: "Yes"}
+		case metav1.ConditionUnknown:
+			status = ui.Status{Tone: ui.Idle, Text: "Not known"}
+		}
+		checks = append(checks, ui.Check{Status: status, Title: known.title, Text: condition.Message})
+	}
+	return checks
+}
+
+// verifying reports whether a verify or a retry was asked for and has yet to end.
+func verifying(hci *catalog.HCI) bool {
+	asked := hci.Annotations[v1alpha1.AnnotationVerifyRequestedAt]
+	return asked != "" && asked != hci.Status.LastVerifyRequest && !hci.Paused()
+}
+
+func unexplained(hci *catalog.HCI) []v1alpha1.Resource {
+	return where(hci.Status.Leftovers, func(r v1alpha1.Resource) bool { return r.State == v1alpha1.StateUnexplained })
+}

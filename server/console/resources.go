@@ -1,0 +1,157 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/ui"
+)
+
+// A figure is how the diagram draws a resource. The zero value suits any.
+type figure struct {
+	icon  ui.Icon
+	label string // the default is its kind
+	place place
+}
+
+// A place is where a resource goes within its group and zone.
+type place int
+
+const (
+	anywhere place = iota
+	atEdge
+	asNetwork
+	asPublicSubnet
+	inPublicSubnet
+	asPrivateSubnet
+	inPrivateSubnet
+)
+
+var toneOfResource = map[v1alpha1.ResourceState]ui.Tone{
+	v1alpha1.StatePending:     ui.Idle,
+	v1alpha1.StateCreating:    ui.Busy,
+	v1alpha1.StateWaiting:     ui.Waiting,
+	v1alpha1.StateReady:       ui.OK,
+	v1alpha1.StateDrifted:     ui.Warning,
+	v1alpha1.StateFailed:      ui.Danger,
+	v1alpha1.StateDeleting:    ui.Busy,
+	v1alpha1.StateDeleted:     ui.Neutral,
+	v1alpha1.StateKept:        ui.Held,
+	v1alpha1.StateBlocking:    ui.Danger,
+	v1alpha1.StateUnexplained: ui.Warning,
+}
+
+var originWords = map[v1alpha1.Origin]string{
+	v1alpha1.OriginCreated:  "Created by Berth",
+	v1alpha1.OriginAdopted:  "Adopted, so it is destroyed with the rest",
+	v1alpha1.OriginSupplied: "Supplied, so Berth never deletes it",
+}
+
+var groupTitles = map[v1alpha1.ResourceGroup]string{v1alpha1.GroupDNS: "DNS", v1alpha1.GroupIdentity: "Identities"}
+
+func resourceStatus(r v1alpha1.Resource) ui.Status {
+	return ui.Status{Tone: cmp.Or(toneOfResource[r.State], ui.Info), Text: string(r.State)}
+}
+
+func resourcesView(hci *catalog.HCI) ui.Resources {
+	var view ui.Resources
+	seen := map[string]int{}
+	for _, r := range hci.Status.Resources {
+		f := clouds[hci.Spec.Platform.Type].figure(hci.InfraID(), r)
+		// Kind and name are there from the start, unlike the ID, but need not be unique.
+		key := strings.Join(strings.Fields(r.Kind+" "+r.Name), "-")
+		seen[key]++
+		node := ui.Resource{
+			Key: fmt.Sprintf("%s-%d", key, seen[key]), Icon: cmp.Or(f.icon, "cluster"), Label: cmp.Or(f.label, r.Kind),
+			Kind: r.Kind, Name: r.Name, ID: r.ID, Status: resourceStatus(r), Message: r.Message,
+			Facts: known(fact("Name", r.Name), identifier("ID", r.ID), fact("Zone", r.Zone), fact("Origin", originWords[r.Origin])),
+		}
+		view.Rows = append(view.Rows, node)
+		draw(&view.Diagram, r, f.place, node)
+	}
+	if values := hci.Status.Infrastructure; values != nil && view.Diagram.Network.Self != nil {
+		view.Diagram.Network.Self.Detail = first(values.Networking.MachineNetwork).CIDR
+	}
+	slices.SortFunc(view.Diagram.Zones, func(a, b ui.Zone) int { return cmp.Compare(a.Name, b.Name) })
+	measure(&view, hci)
+	return view
+}
+
+// draw never drops a resource: one whose place is taken goes beside the one that has it.
+func draw(d *ui.Diagram, r v1alpha1.Resource, at place, node ui.Resource) {
+	switch {
+	case r.Group != v1alpha1.GroupNetwork:
+		title := cmp.Or(groupTitles[r.Group], "Other")
+		box := entryFor(&d.Others, ui.Box{Title: title}, func(b ui.Box) bool { return b.Title == title })
+		box.Contents = append(box.Contents, node)
+	case r.Zone != "":
+		drawInZone(entryFor(&d.Zones, ui.Zone{Name: r.Zone}, func(z ui.Zone) bool { return z.Name == r.Zone }), at, node)
+	case at == atEdge:
+		d.Edge = append(d.Edge, node)
+	default:
+		drawInBox(&d.Network, at == asNetwork, node)
+	}
+}
+
+func drawInZone(zone *ui.Zone, at place, node ui.Resource) {
+	switch at {
+	case asPublicSubnet, inPublicSubnet:
+		drawInBox(&zone.Public, at == asPublicSubnet, node)
+	case asPrivateSubnet, inPrivateSubnet:
+		drawInBox(&zone.Private, at == asPrivateSubnet, node)
+	default:
+		zone.Loose = append(zone.Loose, node)
+	}
+}
+
+func drawInBox(box *ui.Box, asBox bool, node ui.Resource) {
+	if asBox && box.Self == nil {
+		box.Self = &node
+	} else {
+		box.Contents = append(box.Contents, node)
+	}
+}
+
+// entryFor returns the item that matches, after adding fresh if none does.
+func entryFor[T any](all *[]T, fresh T, matches func(T) bool) *T {
+	if !slices.ContainsFunc(*all, matches) {
+		*all = append(*all, fresh)
+	}
+	return &(*all)[slices.IndexFunc(*all, matches)]
+}
+
+func measure(view *ui.Resources, hci *catalog.HCI) {
+	view.Done, view.Progress = progress(hci)
+	view.Working = view.Done < len(view.Rows)
+}
+
+// progress counts the resources that are as they should be: ready, or gone if the HCI is being destroyed.
+func progress(hci *catalog.HCI) (done int, words string) {
+	goal, states := "ready", []v1alpha1.ResourceState{v1alpha1.StateReady}
+	if hci.DeletionTimestamp != nil {
+		goal, states = "removed", []v1alpha1.ResourceState{v1alpha1.StateDeleted, v1alpha1.StateKept}
+	}
+	done = len(where(hci.Status.Resources, func(r v1alpha1.Resource) bool { return slices.Contains(states, r.State) }))
+	return done, fmt.Sprintf("%d of %d %s", done, len(hci.Status.Resources), goal)
+}
+
+func resourceCells(r v1alpha1.Resource) []ui.Value {
+	return []ui.Value{{Text: r.Kind, Note: r.Name}, {Text: r.ID, Code: true}}
+}
+
+func resourceTable(resources []v1alpha1.Resource) ui.Table {
+	return ui.Table{Columns: []string{"Resource", "ID"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
+		return ui.Row{Cells: resourceCells(r)}
+	})}
+}
+
+// resourceTableWithStates also says how each resource stands, and why.
+func resourceTableWithStates(resources []v1alpha1.Resource) ui.Table {
+	return ui.Table{Columns: []string{"Resource", "ID", "State"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
+		return ui.Row{Cells: append(resourceCells(r), ui.Value{Status: resourceStatus(r), Note: r.Message})}
+	})}
+}
