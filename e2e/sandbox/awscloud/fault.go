@@ -41,7 +41,7 @@ type behavior struct {
 	Lagging     bool    `json:"lagging"`
 	NATPending  float64 `json:"nat_pending"`
 	NATDeleting float64 `json:"nat_deleting"`
-	NATFails    bool    `json:"nat_fails"`
+	FailingNATs []int   `json:"failing_nats"`
 	Linger      float64 `json:"linger"`
 	PageSize    int     `json:"page_size"`
 }
@@ -167,9 +167,12 @@ func SlowNAT(pending, deleting time.Duration) Fault {
 	}).Always()
 }
 
-// FailNAT makes the nth NAT gateway (from 1) go from pending to failed.
+// FailNAT makes the nth NAT gateway (from 1) that is made in a region under
+// this fault go from pending to failed.
 func FailNAT(n int) Fault {
-	return once("CreateNatGateway", func(_ *activeFault, t *turn) { t.behavior.NATFails = true }).After(n - 1)
+	return once("CreateNatGateway", func(_ *activeFault, t *turn) {
+		t.behavior.FailingNATs = append(t.behavior.FailingNATs, n)
+	}).Always()
 }
 
 // LingeringInterfaces keeps a deleted load balancer's network interfaces, and so

@@ -11,7 +11,7 @@ import (
 // Inventory lists all that the account holds, sorted, one "<kind> <ID or name>
 // [detail]" a line, so that two inventories can be compared. It leaves out what
 // is deleted, failed or terminated, and what AWS makes and removes by itself:
-// default VPCs, a VPC's default group and first route table, a zone's own NS
+// default VPCs, a VPC's default group and main route table, a zone's own NS
 // and SOA records. Regions, if given, narrow the regional kinds.
 //
 // The kinds are vpc, subnet, internet-gateway, dhcp-options, address,

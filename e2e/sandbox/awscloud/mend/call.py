@@ -22,7 +22,7 @@ class Behavior:
     lagging: bool = False
     nat_pending: float = 0
     nat_deleting: float = 0
-    nat_fails: bool = False
+    failing_nats: list[int] | None = None
     linger: float = 0
     page_size: int = 0
 
@@ -76,6 +76,11 @@ class Reply:
     body: str | bytes
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
+    again: "Callable[[], Reply] | None" = None  # the up-to-date answer to a repeat of the call
+
+    @property
+    def text(self) -> str:
+        return self.body.decode() if isinstance(self.body, bytes) else self.body
 
 
 class Refusal(Exception):
@@ -89,8 +94,11 @@ class Refusal(Exception):
 Proceed = Callable[[], Reply]
 Mend = Callable[[Call, Proceed], Reply]
 Check = Callable[[Call], None]
+Answer = Callable[[Call], Reply]
 
+# Those for all actions run first, and each in the order in which they were registered.
 MENDS: dict[tuple[str, str], list[Mend]] = defaultdict(list)
+ANSWERS: dict[tuple[str, str], Answer] = {}
 
 
 def around(service: str, *actions: str) -> Callable[[Mend], Mend]:
@@ -118,14 +126,11 @@ def before(service: str, *actions: str) -> Callable[[Check], Check]:
     return register
 
 
-def instead(service: str, *actions: str) -> Callable[[Callable[[Call], Reply]], Callable[[Call], Reply]]:
+def instead(service: str, *actions: str) -> Callable[[Answer], Answer]:
     """Answers in moto's place."""
 
-    def register(answer: Callable[[Call], Reply]) -> Callable[[Call], Reply]:
+    def register(answer: Answer) -> Answer:
         ANSWERS.update({(service, action): answer for action in actions})
         return answer
 
     return register
-
-
-ANSWERS: dict[tuple[str, str], Callable[[Call], Reply]] = {}

@@ -7,23 +7,22 @@ from html import unescape
 from typing import Any
 from urllib.parse import unquote, urlencode, urlsplit
 
+from moto.core.exceptions import ServiceException
 from moto.ec2.responses import EC2Response
 from moto.elb.responses import ELBResponse
 from moto.elbv2.responses import ELBV2Response
 from moto.iam.responses import IamResponse
-from moto.route53.responses import Route53
-from moto.route53.urls import tag_response
 from moto.s3.responses import S3Response
 from werkzeug.wrappers import Request
 
 from .call import ANSWERS, MENDS, Call, Refusal, Reply
+from .clock import catch_up
 
 HANDLERS: dict[str, Any] = {
     "ec2": EC2Response.dispatch,
     "elb": ELBResponse.dispatch,
     "elbv2": ELBV2Response.dispatch,
     "iam": IamResponse.dispatch,
-    "route53": Route53.dispatch,
 }
 
 
@@ -32,7 +31,11 @@ def handle(call: Call) -> Reply:
     proceed = partial(ANSWERS.get(key, ask_moto), call)
     for mend in reversed(MENDS[call.service, "*"] + MENDS[key]):
         proceed = partial(mend, call, proceed)
-    return proceed()
+    catch_up()
+    try:
+        return proceed()
+    except ServiceException as error:  # from a backend that a mend called
+        raise Refusal(error.code, error.message) from error
 
 
 def ask_moto(call: Call) -> Reply:
@@ -50,8 +53,6 @@ def handler_for(call: Call) -> Any:
     if call.service == "s3":
         bucket, _, key = urlsplit(call.uri).path[1:].partition("/")
         return S3Response.key_dispatch if key else S3Response.ambiguous_dispatch if bucket else S3Response.bucket_dispatch
-    if call.action in ("ListTagsForResource", "ChangeTagsForResource"):
-        return tag_response
     if call.service not in HANDLERS:
         raise NotImplementedError(call.action)
     return HANDLERS[call.service]

@@ -8,10 +8,12 @@ from moto.ec2.models import ec2_backends
 from moto.elb.models import elb_backends
 from moto.elbv2.models import elbv2_backends
 from moto.iam.models import iam_backends
-from moto.route53.models import route53_backends
 from moto.s3.models import s3_backends
 
 from .call import Call, Refusal, Reply, instead
+from .ec2_nat import GONE
+from .ec2_vpc import subnets
+from .route53_zones import ZONES
 
 
 @instead("sandbox", "HasRole")
@@ -24,12 +26,12 @@ def has_role(call: Call) -> Reply:
 @instead("sandbox", "Inventory")
 def inventory(call: Call) -> Reply:
     regions = call.body.decode().split()
-    lines: list[str] = []
+    lines = list(route53_lines(call.account))
     for backends, describe in ((ec2_backends, ec2_lines), (elb_backends, elb_lines), (elbv2_backends, elbv2_lines)):
         for region, backend in backends[call.account].items():
             if not regions or region in regions:
                 lines += describe(backend)
-    for backends, describe in ((iam_backends, iam_lines), (route53_backends, route53_lines), (s3_backends, s3_lines)):
+    for backends, describe in ((iam_backends, iam_lines), (s3_backends, s3_lines)):
         for backend in backends[call.account].values():
             lines += describe(backend)
     return Reply(json.dumps(lines))
@@ -38,12 +40,12 @@ def inventory(call: Call) -> Reply:
 def ec2_lines(ec2: Any) -> Iterator[str]:
     kinds = {
         "vpc": [v for v in ec2.vpcs.values() if not v.is_default],
-        "subnet": [s for zone in ec2.subnets.values() for s in zone.values() if not s.default_for_az],
+        "subnet": [s for s in subnets(ec2) if not s.default_for_az],
         "internet-gateway": ec2.internet_gateways.values(),
         "dhcp-options": ec2.dhcp_options_sets.values(),
-        "nat-gateway": [n for n in ec2.nat_gateways.values() if n.state not in ("deleted", "failed")],
+        "nat-gateway": [n for n in ec2.nat_gateways.values() if n.state not in GONE],
         "route-table": [t for t in ec2.route_tables.values() if not t.main_association_id],
-        "vpc-endpoint": [e for e in ec2.vpc_end_points.values() if e.state != "deleted"],
+        "vpc-endpoint": ec2.vpc_end_points.values(),
         "endpoint-service": ec2.configurations.values(),
         "security-group": [g for g in ec2.describe_security_groups() if g.name != "default"],
         "network-interface": ec2.enis.values(),
@@ -72,12 +74,12 @@ def iam_lines(iam: Any) -> Iterator[str]:
     yield from (f"oidc-provider {arn}" for arn in iam.open_id_providers)
 
 
-def route53_lines(route53: Any) -> Iterator[str]:
-    for zone in route53.zones.values():
+def route53_lines(account: str) -> Iterator[str]:
+    for zone in ZONES[account].values():
         yield f"hosted-zone {zone.id} {zone.name}"
-        for record in zone.rrsets:
-            if record.name != zone.name or record.type_ not in ("NS", "SOA"):
-                yield f"record {record.name} {record.type_} in {zone.id}"
+        for record in zone.records.values():
+            if not zone.is_own(record):
+                yield f"record {record['Name']} {record['Type']} in {zone.id}"
 
 
 def s3_lines(s3: Any) -> Iterator[str]:
