@@ -79,7 +79,7 @@ func TestFaults(t *testing.T) {
 			must(s.role("worker"))
 			s.want(len(must(s.iam.ListRoles(s.ctx, nil)).Roles), 0)
 			s.want(code(s.role("worker")), "EntityAlreadyExists")
-			s.want([]string{s.putPolicy("worker", "*"), s.putPolicy("worker", "*")}, []string{"NoSuchEntity", ""})
+			s.want([]string{s.putPolicy("*"), s.putPolicy("*")}, []string{"NoSuchEntity", ""})
 		},
 		"a slow NAT gateway holds its address while it is deleting": func(s *site) {
 			s.Inject(awscloud.SlowNAT(time.Hour, time.Hour))

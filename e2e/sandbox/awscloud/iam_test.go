@@ -10,9 +10,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 )
 
-func (s *site) putPolicy(role, resource string) string {
+func (s *site) putPolicy(resource string) string {
 	document := fmt.Sprintf(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":%q}]}`, resource)
-	return code(s.iam.PutRolePolicy(s.ctx, &iam.PutRolePolicyInput{RoleName: &role, PolicyName: &role, PolicyDocument: &document}))
+	return code(s.iam.PutRolePolicy(s.ctx, &iam.PutRolePolicyInput{RoleName: new("worker"), PolicyName: new("worker"), PolicyDocument: &document}))
 }
 
 func TestIAM(t *testing.T) {
@@ -32,9 +32,9 @@ func TestIAM(t *testing.T) {
 		"an inline policy is small, of this partition, and comes back URL-encoded": func(s *site) {
 			s = s.as(s.Key, "cn-north-1")
 			must(s.role("worker"))
-			s.want(s.putPolicy("worker", "arn:aws-cn:s3:::"+strings.Repeat("a", 10240)), "LimitExceeded")
-			s.want(s.putPolicy("worker", "arn:aws:s3:::a"), "MalformedPolicyDocument")
-			s.want(s.putPolicy("worker", "arn:aws-cn:s3:::a"), "")
+			s.want(s.putPolicy("arn:aws-cn:s3:::"+strings.Repeat("a", 10240)), "LimitExceeded")
+			s.want(s.putPolicy("arn:aws:s3:::a"), "MalformedPolicyDocument")
+			s.want(s.putPolicy("arn:aws-cn:s3:::a"), "")
 			s.want((*must(s.iam.GetRolePolicy(s.ctx, &iam.GetRolePolicyInput{RoleName: new("worker"), PolicyName: new("worker")})).PolicyDocument)[:3], "%7B")
 		},
 		"a listing of roles has no tags and no boundaries": func(s *site) {

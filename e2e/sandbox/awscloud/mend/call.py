@@ -1,5 +1,7 @@
 """One call from the proxy, and the registry of mends that it passes through."""
 
+from __future__ import annotations
+
 import json
 from collections import defaultdict
 from collections.abc import Callable
@@ -76,7 +78,7 @@ class Reply:
     body: str | bytes
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
-    again: "Callable[[], Reply] | None" = None  # the up-to-date answer to a repeat of the call
+    again: Callable[[], Reply] | None = None  # the up-to-date answer to a repeat of the call
 
     @property
     def text(self) -> str:

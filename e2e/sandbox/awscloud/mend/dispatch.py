@@ -1,5 +1,7 @@
 """Takes a call through its mends to moto's handler, past moto's web server and URL matching."""
 
+from __future__ import annotations
+
 import io
 import re
 from functools import partial

@@ -1,5 +1,7 @@
 """What all EC2 calls share: dry runs, the IDs that they name, client tokens and filters."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Container
 from fnmatch import fnmatchcase
@@ -98,7 +100,9 @@ def any_matches(actual: Any, patterns: str | list[str]) -> bool:
     if actual is None:
         return False
     values = [str(actual).lower()] if isinstance(actual, int) else [actual] if isinstance(actual, str) else actual
-    globs = [pattern.replace("[", "[[]") for pattern in ([patterns] if isinstance(patterns, str) else patterns) if pattern is not None]
+    globs = [
+        pattern.replace("[", "[[]") for pattern in ([patterns] if isinstance(patterns, str) else patterns) if pattern is not None
+    ]
     return any(fnmatchcase(value, glob) for value in values if value is not None for glob in globs)
 
 

@@ -1,5 +1,7 @@
 """VPC endpoints, their routes, and the services that they connect to."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -34,7 +36,9 @@ def sync_routes(endpoint: Any) -> None:
     for table in ec2.route_tables.values():
         table.routes = {id_: route for id_, route in table.routes.items() if route.gateway is not endpoint}
         if table.id in endpoint.route_table_ids:
-            ec2.create_route(table.id, None, gateway_id=endpoint.id, destination_prefix_list_id=prefix_list_id(ec2, endpoint.service_name))
+            ec2.create_route(
+                table.id, None, gateway_id=endpoint.id, destination_prefix_list_id=prefix_list_id(ec2, endpoint.service_name)
+            )
 
 
 @around("ec2", "CreateVpcEndpoint")

@@ -1,5 +1,7 @@
 """NAT gateways, which take time, can fail, and hold an address only while they live."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from moto.ec2.utils import generic_filter
@@ -53,7 +55,10 @@ def failure_of(call: Call, nat: Any, address: Any) -> tuple[str, str] | None:
     if address and not gateway_of(call.ec2, nat.vpc_id):
         return "Gateway.NotAttached", f"Network {nat.vpc_id} has no Internet gateway attached"
     if sum(other.watched for other in call.ec2.nat_gateways.values()) in (call.behavior.failing_nats or ()):
-        return "InternalError", "Network interface created and used internally by this NAT gateway is in an invalid state. Please try again."
+        return (
+            "InternalError",
+            "Network interface created and used internally by this NAT gateway is in an invalid state. Please try again.",
+        )
     return None
 
 

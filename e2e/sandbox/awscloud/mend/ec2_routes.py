@@ -50,7 +50,11 @@ def protect_managed_routes(call: Call) -> None:
     for route in table_of(call).routes.values():
         if route.local and route.destination_cidr_block == cidr:
             raise Refusal("InvalidParameterValue", f"cannot remove local route {cidr}")
-        if route.destination_prefix_list and route.destination_prefix_list.id == prefix_list and route.gateway.id.startswith("vpce-"):
+        if (
+            route.destination_prefix_list
+            and route.destination_prefix_list.id == prefix_list
+            and route.gateway.id.startswith("vpce-")
+        ):
             raise Refusal("InvalidParameterValue", f"cannot remove VPC endpoint route {prefix_list}")
 
 
@@ -60,13 +64,18 @@ def allow_one_table(call: Call) -> None:
     if subnet_id and call.ec2.get_subnet(subnet_id).vpc_id != table.vpc_id:
         raise different_networks(table, subnet_id)
     if any(subnet_id in other.associations.values() for other in call.ec2.route_tables.values() if other is not table):
-        raise Refusal("Resource.AlreadyAssociated", f"the specified association for route table {table.id} conflicts with an existing association")
+        raise Refusal(
+            "Resource.AlreadyAssociated",
+            f"the specified association for route table {table.id} conflicts with an existing association",
+        )
 
 
 @before("ec2", "DisassociateRouteTable")
 def keep_main_association(call: Call) -> None:
     if any(table.main_association_id == call.params["AssociationId"] for table in call.ec2.route_tables.values()):
-        raise Refusal("InvalidParameterValue", f"cannot disassociate the main route table association {call.params['AssociationId']}")
+        raise Refusal(
+            "InvalidParameterValue", f"cannot disassociate the main route table association {call.params['AssociationId']}"
+        )
 
 
 @around("ec2", "DeleteRouteTable")

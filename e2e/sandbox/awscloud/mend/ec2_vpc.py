@@ -60,7 +60,9 @@ def check_group_is_unused(call: Call) -> None:
     if group.name == "default":
         raise Refusal("CannotDelete", f'the specified group: "{group.id}" name: "default" cannot be deleted by a user')
     others = [other for other in call.ec2.describe_security_groups() if other is not group]
-    named = any(rule.source_group.get("GroupId") == group.id for other in others for rule in other.ingress_rules + other.egress_rules)
+    named = any(
+        rule.source_group.get("GroupId") == group.id for other in others for rule in other.ingress_rules + other.egress_rules
+    )
     if named or any(group in eni.group_set for eni in call.ec2.enis.values()):
         raise Refusal("DependencyViolation", f"resource {group.id} has a dependent object")
 

@@ -23,7 +23,9 @@ def add_offerings(region: str) -> None:
         "availability-zone-id": [zone.zone_id for zone in ZONES[region]],
     }
     for kind, names in places.items():
-        INSTANCE_TYPE_OFFERINGS[kind][region] = [{"InstanceType": t, "Location": n, "LocationType": kind} for t in types for n in names]
+        INSTANCE_TYPE_OFFERINGS[kind][region] = [
+            {"InstanceType": t, "Location": n, "LocationType": kind} for t in types for n in names
+        ]
 
 
 @before("ec2", "DescribeInstanceTypeOfferings", "RunInstances")

@@ -50,7 +50,9 @@ def take_interfaces(call: Call, proceed: Proceed) -> Reply:
 def free_interfaces(call: Call, proceed: Proceed) -> Reply:
     key = call.params[key_name(call)]
     if any(key in service.network_load_balancer_arns for service in call.ec2.configurations.values()):
-        raise Refusal("ResourceInUse", f"Load balancer '{key}' cannot be deleted because it is currently associated with another service")
+        raise Refusal(
+            "ResourceInUse", f"Load balancer '{key}' cannot be deleted because it is currently associated with another service"
+        )
     balancer = balancers(call).get(key)
     reply = proceed()
     for eni in balancer.held if balancer else ():

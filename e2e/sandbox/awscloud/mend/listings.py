@@ -1,12 +1,17 @@
 """Pages moto's listings, and leaves out of them what is not yet visible."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 from xml.etree import ElementTree
 
 from .call import Call, Proceed, Refusal, Reply, around
 from .lag import is_hidden
 from .wire import parse
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -57,7 +62,7 @@ LISTINGS = {
 UNPAGED = ("DescribeAddresses", "ListOpenIDConnectProviders")
 
 
-def page[T](call: Call, items: list[T], key: Callable[[T], str], start: str, size: int) -> tuple[list[T], T | None]:
+def page(call: Call, items: list[T], key: Callable[[T], str], start: str, size: int) -> tuple[list[T], T | None]:
     """The page that begins at a key, and the first item of the next. Keys, unlike offsets, survive deletes."""
     size = min(size or len(items), call.behavior.page_size or len(items))
     rest = sorted((item for item in items if key(item) >= start), key=key)
@@ -104,7 +109,9 @@ def check_page_size(call: Call, size: int) -> None:
     if size and any(name.endswith("Id.1") for name in call.params):
         raise Refusal("InvalidParameterCombination", "A list of IDs cannot be used with the parameter MaxResults")
     if 0 < size < 5:
-        raise Refusal("InvalidParameterValue", f"Value ( {size} ) for parameter maxResults is invalid. Expecting a value greater than 5.")
+        raise Refusal(
+            "InvalidParameterValue", f"Value ( {size} ) for parameter maxResults is invalid. Expecting a value greater than 5."
+        )
 
 
 def set_text(parent: ElementTree.Element, name: str, text: str) -> None:

@@ -29,16 +29,34 @@ def nats_in_zone(call: Call) -> int:
 
 QUOTAS = {
     "CreateVpc": Quota("vpcs", "vpc", "L-F678F1CE", "VPCs per Region", 5, "VpcLimitExceeded", lambda c: len(c.ec2.vpcs)),
-    "AllocateAddress": Quota("addresses", "ec2", "L-0263D0A3", "EC2-VPC Elastic IPs", 5, "AddressLimitExceeded", lambda c: len(c.ec2.addresses)),
-    "CreateInternetGateway": Quota(
-        "internet_gateways", "vpc", "L-A4707A72", "Internet gateways per Region", 5, "InternetGatewayLimitExceeded", lambda c: len(c.ec2.internet_gateways)
+    "AllocateAddress": Quota(
+        "addresses", "ec2", "L-0263D0A3", "EC2-VPC Elastic IPs", 5, "AddressLimitExceeded", lambda c: len(c.ec2.addresses)
     ),
-    "CreateNatGateway": Quota("nats_per_zone", "vpc", "L-FE5A380F", "NAT gateways per Availability Zone", 5, "NatGatewayLimitExceeded", nats_in_zone),
+    "CreateInternetGateway": Quota(
+        "internet_gateways",
+        "vpc",
+        "L-A4707A72",
+        "Internet gateways per Region",
+        5,
+        "InternetGatewayLimitExceeded",
+        lambda c: len(c.ec2.internet_gateways),
+    ),
+    "CreateNatGateway": Quota(
+        "nats_per_zone", "vpc", "L-FE5A380F", "NAT gateways per Availability Zone", 5, "NatGatewayLimitExceeded", nats_in_zone
+    ),
     "CreateOpenIDConnectProvider": Quota(
-        "oidc_providers", "iam", "L-858F3967", "OpenId connect providers per account", 100, "LimitExceeded", lambda c: len(c.iam.open_id_providers)
+        "oidc_providers",
+        "iam",
+        "L-858F3967",
+        "OpenId connect providers per account",
+        100,
+        "LimitExceeded",
+        lambda c: len(c.iam.open_id_providers),
     ),
     "CreateRole": Quota("roles", "iam", "L-FE177D64", "Roles per account", 1000, "LimitExceeded", lambda c: len(c.iam.roles)),
-    "CreateHostedZone": Quota("hosted_zones", "route53", "L-4EA4796A", "Hosted zones", 500, "TooManyHostedZones", lambda c: len(ZONES[c.account])),
+    "CreateHostedZone": Quota(
+        "hosted_zones", "route53", "L-4EA4796A", "Hosted zones", 500, "TooManyHostedZones", lambda c: len(ZONES[c.account])
+    ),
 }
 
 
@@ -49,13 +67,20 @@ def enforce(call: Call) -> None:
     quota = QUOTAS[call.action]
     limit = call.behavior.quotas[quota.field]
     if quota.used(call) >= limit:
-        raise Refusal(quota.error, f"The maximum number has been reached ({quota.name}: {limit}).", 409 if call.service == "iam" else 400)
+        raise Refusal(
+            quota.error, f"The maximum number has been reached ({quota.name}: {limit}).", 409 if call.service == "iam" else 400
+        )
 
 
 @instead("servicequotas", "GetServiceQuota", "GetAWSDefaultServiceQuota", "ListServiceQuotas", "ListAWSDefaultServiceQuotas")
 def report(call: Call) -> Reply:
     found = [
-        {"ServiceCode": q.service, "QuotaCode": q.code, "QuotaName": q.name, "Value": q.default if "Default" in call.action else call.behavior.quotas[q.field]}
+        {
+            "ServiceCode": q.service,
+            "QuotaCode": q.code,
+            "QuotaName": q.name,
+            "Value": q.default if "Default" in call.action else call.behavior.quotas[q.field],
+        }
         for q in QUOTAS.values()
         if q.service == call.params["ServiceCode"] and q.code == call.params.get("QuotaCode", q.code)
     ]
@@ -75,7 +100,11 @@ def report_attributes(call: Call) -> Reply:
         "vpc-max-elastic-ips": addresses,
     }
     asked = call.values("AttributeName") or attributes
-    items = [{"attributeName": name, "attributeValueSet": {"item": {"attributeValue": value}}} for name, value in attributes.items() if name in asked]
+    items = [
+        {"attributeName": name, "attributeValueSet": {"item": {"attributeValue": value}}}
+        for name, value in attributes.items()
+        if name in asked
+    ]
     return result(call, {"accountAttributeSet": {"item": items}})
 
 
@@ -88,4 +117,10 @@ def report_roles(call: Call, proceed: Proceed) -> Reply:
 def report_zones(call: Call) -> Reply:
     if not call.uri.endswith("/MAX_HOSTED_ZONES_BY_OWNER"):
         raise NotImplementedError(call.uri)
-    return result(call, {"Limit": {"Type": "MAX_HOSTED_ZONES_BY_OWNER", "Value": call.behavior.quotas["hosted_zones"]}, "Count": len(ZONES[call.account])})
+    return result(
+        call,
+        {
+            "Limit": {"Type": "MAX_HOSTED_ZONES_BY_OWNER", "Value": call.behavior.quotas["hosted_zones"]},
+            "Count": len(ZONES[call.account]),
+        },
+    )

@@ -68,12 +68,20 @@ def list_records(call: Call) -> Reply:
         raise Refusal("InvalidInput", "A start type needs a start name.")
     start = sort_key(name, kind, call.params.get("identifier", "")) if name else ""
     records, following = page(call, list(zone_of(call).records.values()), record_key, start, size)
-    cursor = {f"NextRecord{field.removeprefix('Set')}": (following or {}).get(field) for field in ("Name", "Type", "SetIdentifier")}
-    return result(call, {"ResourceRecordSets": {"ResourceRecordSet": records}, "IsTruncated": bool(following), "MaxItems": size} | cursor)
+    cursor = {
+        f"NextRecord{field.removeprefix('Set')}": (following or {}).get(field) for field in ("Name", "Type", "SetIdentifier")
+    }
+    return result(
+        call, {"ResourceRecordSets": {"ResourceRecordSet": records}, "IsTruncated": bool(following), "MaxItems": size} | cursor
+    )
 
 
 def tag_set(zone: Zone) -> dict[str, Any]:
-    return {"ResourceType": "hostedzone", "ResourceId": zone.id, "Tags": {"Tag": [{"Key": k, "Value": v} for k, v in zone.tags.items()]}}
+    return {
+        "ResourceType": "hostedzone",
+        "ResourceId": zone.id,
+        "Tags": {"Tag": [{"Key": k, "Value": v} for k, v in zone.tags.items()]},
+    }
 
 
 @instead("route53", "ListTagsForResource")
@@ -98,6 +106,8 @@ def change_tags(call: Call) -> Reply:
         raise Refusal("InvalidInput", "A call adds or removes 1 to 10 tags.")
     tags = {key: value for key, value in zone.tags.items() if key not in removed} | added
     if len(tags) > 50 or not all(re.fullmatch(r"(?!aws:).{1,128}", key) and len(value) <= 256 for key, value in added.items()):
-        raise Refusal("InvalidInput", "A zone has at most 50 tags, with keys of 1 to 128 characters outside aws: and values of at most 256.")
+        raise Refusal(
+            "InvalidInput", "A zone has at most 50 tags, with keys of 1 to 128 characters outside aws: and values of at most 256."
+        )
     zone.tags = tags
     return result(call, {})

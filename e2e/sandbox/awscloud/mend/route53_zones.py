@@ -1,10 +1,12 @@
 """Route53's hosted zones. moto's differ from AWS in nearly every call, so these take their place."""
 
+from __future__ import annotations
+
 import re
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -59,9 +61,9 @@ def record_key(record: Record) -> str:
 
 def request(call: Call) -> dict[str, Any]:
     lists = ("Change", "ResourceRecord", "Tag", "ResourceId")
-    return xmltodict.parse(call.body, force_list=lambda path, key, _: key in lists or bool(path and path[-1][0] == "RemoveTagKeys"))[
-        f"{call.action}Request"
-    ]
+    return xmltodict.parse(
+        call.body, force_list=lambda path, key, _: key in lists or bool(path and path[-1][0] == "RemoveTagKeys")
+    )[f"{call.action}Request"]
 
 
 def zone_of(call: Call, id_: str = "") -> Zone:
@@ -72,7 +74,7 @@ def zone_of(call: Call, id_: str = "") -> Zone:
 
 
 def change_info(status: str = "PENDING") -> dict[str, Any]:
-    at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    at = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
     return {"ChangeInfo": {"Id": "/change/C" + secrets.token_hex(10).upper(), "Status": status, "SubmittedAt": at}}
 
 
@@ -93,10 +95,15 @@ def delegation(zone: Zone) -> dict[str, Any] | None:
 def check_vpc(call: Call, vpc: dict[str, str], name: str) -> None:
     id_, region, account = vpc.get("VPCId") or "", vpc.get("VPCRegion"), ec2_backends[call.account]
     if region not in account or id_ not in account[region].vpcs or is_hidden(call, id_):
-        raise Refusal("InvalidVPCId", f"The VPC: {id_} in region {region} that you provided is not authorized to make the association.")
+        raise Refusal(
+            "InvalidVPCId", f"The VPC: {id_} in region {region} that you provided is not authorized to make the association."
+        )
     for other in ZONES[call.account].values():
         if other.name == name and vpc in other.vpcs:
-            raise Refusal("ConflictingDomainExists", f"The VPC {id_} in region {region} has already been associated with the hosted zone {other.id} with the same domain name.")
+            raise Refusal(
+                "ConflictingDomainExists",
+                f"The VPC {id_} in region {region} has already been associated with the hosted zone {other.id} with the same domain name.",
+            )
 
 
 @instead("route53", "CreateHostedZone")
@@ -109,14 +116,19 @@ def create(call: Call) -> Reply:
     if not 0 < len(reference) <= 128 or len(config.get("Comment") or "") > 256:
         raise Refusal("InvalidInput", "A caller reference has 1 to 128 characters, and a comment at most 256.")
     if (call.account, reference) in _references:
-        raise Refusal("HostedZoneAlreadyExists", "A hosted zone has already been created with the specified caller reference.", 409)
+        raise Refusal(
+            "HostedZoneAlreadyExists", "A hosted zone has already been created with the specified caller reference.", 409
+        )
     if vpc:
         check_vpc(call, vpc, name)
     elif config.get("PrivateZone") == "true":
         raise Refusal("InvalidInput", "When you're creating a private hosted zone, you must specify a VPC.")
     zone = Zone(name, reference, config.get("Comment"), [vpc] if vpc else [])
     servers = [server + "." for server in zone.name_servers]
-    for kind, ttl, values in (("NS", "172800", servers), ("SOA", "900", [f"{servers[0]} awsdns-hostmaster.amazon.com. 1 7200 900 1209600 86400"])):
+    for kind, ttl, values in (
+        ("NS", "172800", servers),
+        ("SOA", "900", [f"{servers[0]} awsdns-hostmaster.amazon.com. 1 7200 900 1209600 86400"]),
+    ):
         record = {"Name": name, "Type": kind, "TTL": ttl, "ResourceRecords": {"ResourceRecord": [{"Value": v} for v in values]}}
         zone.records[record_key(record)] = record
     ZONES[call.account][zone.id] = zone
@@ -129,7 +141,9 @@ def create(call: Call) -> Reply:
 @instead("route53", "GetHostedZone")
 def get(call: Call) -> Reply:
     zone = zone_of(call)
-    return result(call, {"HostedZone": summary(zone), "DelegationSet": delegation(zone), "VPCs": {"VPC": zone.vpcs} if zone.vpcs else None})
+    return result(
+        call, {"HostedZone": summary(zone), "DelegationSet": delegation(zone), "VPCs": {"VPC": zone.vpcs} if zone.vpcs else None}
+    )
 
 
 @instead("route53", "UpdateHostedZoneComment")
@@ -143,7 +157,9 @@ def update_comment(call: Call) -> Reply:
 def delete(call: Call) -> Reply:
     zone = zone_of(call)
     if not all(map(zone.is_own, zone.records.values())):
-        raise Refusal("HostedZoneNotEmpty", "The specified hosted zone contains non-required resource record sets and so cannot be deleted.")
+        raise Refusal(
+            "HostedZoneNotEmpty", "The specified hosted zone contains non-required resource record sets and so cannot be deleted."
+        )
     del ZONES[call.account][zone.id]
     return result(call, change_info())
 
@@ -189,7 +205,9 @@ def zone_page(call: Call, zones: list[Zone], following: Zone | None) -> dict[str
 
 @instead("route53", "ListHostedZones")
 def list_all(call: Call) -> Reply:
-    zones, following = page(call, list(ZONES[call.account].values()), lambda z: z.id, call.params.get("marker", ""), max_items(call))
+    zones, following = page(
+        call, list(ZONES[call.account].values()), lambda z: z.id, call.params.get("marker", ""), max_items(call)
+    )
     return result(call, zone_page(call, zones, following) | {"NextMarker": following and following.id})
 
 
@@ -210,4 +228,11 @@ def list_by_vpc(call: Call) -> Reply:
     associated = [zone for zone in ZONES[call.account].values() if vpc in zone.vpcs]
     zones, following = page(call, associated, lambda z: z.id, call.params.get("nexttoken", ""), max_items(call))
     items = [{"HostedZoneId": zone.id, "Name": zone.name, "Owner": {"OwningAccount": call.account}} for zone in zones]
-    return result(call, {"HostedZoneSummaries": {"HostedZoneSummary": items}, "MaxItems": max_items(call), "NextToken": following and following.id})
+    return result(
+        call,
+        {
+            "HostedZoneSummaries": {"HostedZoneSummary": items},
+            "MaxItems": max_items(call),
+            "NextToken": following and following.id,
+        },
+    )

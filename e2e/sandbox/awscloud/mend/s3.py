@@ -24,7 +24,9 @@ def check_bucket(call: Call) -> None:
     if owner != call.account and call.action not in ("GetObject", "HeadObject"):
         raise Refusal("AccessDenied", "Access Denied", 403)
     if s3_backends[owner][partition].buckets[name].region_name != call.region and call.action != "GetBucketLocation":
-        raise Refusal("PermanentRedirect", "The bucket you are attempting to access must be addressed using the specified endpoint.", 301)
+        raise Refusal(
+            "PermanentRedirect", "The bucket you are attempting to access must be addressed using the specified endpoint.", 301
+        )
 
 
 @before("s3", "ListObjectsV2")
@@ -38,7 +40,9 @@ def list_buckets(call: Call) -> Reply:
     prefix, region = call.params.get("prefix", ""), call.params.get("bucket-region")
     owned = s3_backends[call.account][call.partition].buckets.values()
     matching = [bucket for bucket in owned if bucket.name.startswith(prefix) and region in (None, bucket.region_name)]
-    buckets, following = page(call, matching, lambda b: b.name, call.params.get("continuation-token", ""), int(call.params.get("max-buckets", 0)))
+    buckets, following = page(
+        call, matching, lambda b: b.name, call.params.get("continuation-token", ""), int(call.params.get("max-buckets", 0))
+    )
     items = [{"Name": b.name, "CreationDate": b.creation_date_ISO8601, "BucketRegion": b.region_name} for b in buckets]
     return document("ListAllMyBucketsResult", {"Buckets": {"Bucket": items}, "ContinuationToken": following and following.name})
 
@@ -50,13 +54,18 @@ def list_versions(call: Call, proceed: Proceed) -> Reply:
     if not bucket or "delimiter" in call.params:
         return proceed()
     versions = [
-        ("DeleteMarker" if isinstance(v, FakeDeleteMarker) else "Version", {"Key": key, "VersionId": v.version_id or "null", "IsLatest": v is history[-1]})
+        (
+            "DeleteMarker" if isinstance(v, FakeDeleteMarker) else "Version",
+            {"Key": key, "VersionId": v.version_id or "null", "IsLatest": v is history[-1]},
+        )
         for key, history in bucket.keys.iterlists()
         for v in history
         if key.startswith(call.params.get("prefix", ""))
     ]
     start = f"{call.params.get('key-marker', '')}\0{call.params.get('version-id-marker', '')}"
-    found, following = page(call, versions, lambda v: f"{v[1]['Key']}\0{v[1]['VersionId']}", start, int(call.params.get("max-keys", 1000)))
+    found, following = page(
+        call, versions, lambda v: f"{v[1]['Key']}\0{v[1]['VersionId']}", start, int(call.params.get("max-keys", 1000))
+    )
     content: dict[str, Any] = {kind: [item for k, item in found if k == kind] for kind in ("Version", "DeleteMarker")}
     if following:
         content |= {"NextKeyMarker": following[1]["Key"], "NextVersionIdMarker": following[1]["VersionId"]}
