@@ -47,18 +47,19 @@ func (c *Console) editQuestions(r *http.Request, user access.User) (*catalog.HCI
 	if err != nil {
 		return nil, questionnaire{}, err
 	}
+	credentials, err := c.options.Credentials.List(r.Context(), user, entry.HCI.Namespace)
+	return entry.HCI, editQuestionnaire(entry, credentials), err
+}
+
+func editQuestionnaire(entry catalog.Entry, credentials []credential.Summary) questionnaire {
 	hci := entry.HCI
-	credentials, err := c.options.Credentials.List(r.Context(), user, hci.Namespace)
-	if err != nil {
-		return nil, questionnaire{}, err
-	}
 	cloud := clouds[hci.Spec.Platform.Type]
 	pullSecret, rest := askOtherPullSecret(), []topic{policiesTopic()}
 	if hci.ValuesOnly() {
 		pullSecret, rest = askOwnPullSecret(), valueTopics(cloud)
 	}
 	general := topic{questions: slices.Concat([]question{askOtherCredential(hci, credentials), pullSecret, askWhoMayUse()}, cloud.changes(entry))}
-	return hci, questionnaire{basic: append([]topic{general}, rest...)}, nil
+	return questionnaire{basic: append([]topic{general}, rest...)}
 }
 
 func askOtherCredential(hci *catalog.HCI, credentials []credential.Summary) question {

@@ -17,7 +17,7 @@ func (c *Console) reviewRemoval(r *http.Request, user access.User) (page, error)
 	if err != nil {
 		return page{}, err
 	}
-	doomed := unexplained(e.HCI)
+	doomed := unexplained(e)
 	if len(doomed) == 0 {
 		return redirect(infrastructureURL(object(r))), nil
 	}

@@ -26,7 +26,7 @@ func (c *Console) showInfrastructure(r *http.Request, user access.User) (page, e
 			Title: "Leftovers", Summary: "What a cluster left in the cloud, and what is in the way",
 			Table: resourceTableWithStates(hci.Status.Leftovers),
 		},
-		Resources: resourcesView(hci), Details: infrastructureFacts(e), Conditions: health(hci),
+		Resources: resourcesView(hci), Details: infrastructureFacts(e), Conditions: health(e),
 	}
 	trouble, troubled := troubleNotice(e)
 	if troubled {
@@ -112,8 +112,8 @@ func troubleNotice(e catalog.Entry) (ui.Notice, bool) {
 		notice.Title = "The deletion is stuck"
 	case reasonOf(e) == v1alpha1.ReasonDrifted:
 		notice.Tone, notice.Title = ui.Warning, "The cloud differs from what it should be"
-	case len(unexplained(hci)) > 0:
-		notice.Title = "Machines or volumes are unexplained"
+	case len(unexplained(e)) > 0:
+		notice.Title = "Leftovers need your decision"
 	}
 	if e.Can.Update {
 		notice.Actions = waysOut(e)
@@ -124,7 +124,7 @@ func troubleNotice(e catalog.Entry) (ui.Notice, bool) {
 func waysOut(e catalog.Entry) []ui.Action {
 	hci := e.HCI
 	var actions []ui.Action
-	if len(unexplained(hci)) > 0 {
+	if len(unexplained(e)) > 0 {
 		actions = append(actions, actionOn(hci, "/leftovers", ui.Action{Label: "Review and remove", Icon: "search"}))
 	}
 	if e.ClusterMissing {

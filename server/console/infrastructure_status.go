@@ -23,15 +23,14 @@ var statusOfInfrastructure = map[catalog.Phase]ui.Status{
 
 // toneOfReason is for a false condition. Any other reason needs a person.
 var toneOfReason = map[string]ui.Tone{
-	v1alpha1.ReasonProvisioning:        ui.Busy,
-	v1alpha1.ReasonSweeping:            ui.Busy,
-	v1alpha1.ReasonDestroying:          ui.Busy,
-	v1alpha1.ReasonWaiting:             ui.Waiting,
-	v1alpha1.ReasonWaitingForCluster:   ui.Waiting,
-	v1alpha1.ReasonLeased:              ui.Held,
-	v1alpha1.ReasonPaused:              ui.Neutral,
-	v1alpha1.ReasonDrifted:             ui.Warning,
-	v1alpha1.ReasonUnexplainedMachines: ui.Warning,
+	v1alpha1.ReasonProvisioning:      ui.Busy,
+	v1alpha1.ReasonSweeping:          ui.Busy,
+	v1alpha1.ReasonDestroying:        ui.Busy,
+	v1alpha1.ReasonWaiting:           ui.Waiting,
+	v1alpha1.ReasonWaitingForCluster: ui.Waiting,
+	v1alpha1.ReasonLeased:            ui.Held,
+	v1alpha1.ReasonPaused:            ui.Neutral,
+	v1alpha1.ReasonDrifted:           ui.Warning,
 }
 
 var conditionTitles = []struct{ condition, title string }{
@@ -61,11 +60,12 @@ func infrastructureStatus(e catalog.Entry) ui.Status {
 	return status
 }
 
-func health(hci *catalog.HCI) []ui.Check {
+// health puts the conditions in words. Several often share one message, which the top of the page has already.
+func health(e catalog.Entry) []ui.Check {
 	var checks []ui.Check
 	for _, known := range conditionTitles {
-		condition := meta.FindStatusCondition(hci.Status.Conditions, known.condition)
-		if condition == nil {
+		condition := meta.FindStatusCondition(e.HCI.Status.Conditions, known.condition)
+		if condition == nil || e.Phase == catalog.Deleting {
 			continue
 		}
 		status := ui.Status{Tone: cmp.Or(toneOfReason[condition.Reason], ui.Danger), Text: "No"}
@@ -75,7 +75,14 @@ func health(hci *catalog.HCI) []ui.Check {
 		case metav1.ConditionUnknown:
 			status = ui.Status{Tone: ui.Idle, Text: "Not known"}
 		}
-		checks = append(checks, ui.Check{Status: status, Title: known.title, Text: condition.Message})
+		check := ui.Check{Status: status, Title: known.title, Text: condition.Message}
+		if condition.Message == e.Message && status.Tone != ui.OK && status.Tone != ui.Held {
+			check.Text = "Not yet."
+			if e.NeedsAttention || e.HCI.Paused() {
+				check.Text = "No, for the reason at the top of the page."
+			}
+		}
+		checks = append(checks, check)
 	}
 	return checks
 }
@@ -86,6 +93,10 @@ func verifying(hci *catalog.HCI) bool {
 	return asked != "" && asked != hci.Status.LastVerifyRequest && !hci.Paused()
 }
 
-func unexplained(hci *catalog.HCI) []v1alpha1.Resource {
-	return where(hci.Status.Leftovers, func(r v1alpha1.Resource) bool { return r.State == v1alpha1.StateUnexplained })
+// unexplained returns the leftovers that go only once an admin confirms.
+func unexplained(e catalog.Entry) []v1alpha1.Resource {
+	all := reasonOf(e) == v1alpha1.ReasonLeftovers || reasonOf(e) == v1alpha1.ReasonUnexplainedMachines
+	return where(e.HCI.Status.Leftovers, func(r v1alpha1.Resource) bool {
+		return r.State == v1alpha1.StateUnexplained || all && r.State == v1alpha1.StatePending
+	})
 }

@@ -70,6 +70,9 @@ func resourcesView(hci *catalog.HCI) ui.Resources {
 			Kind: r.Kind, Name: r.Name, ID: r.ID, Status: resourceStatus(r), Message: r.Message,
 			Facts: known(fact("Name", r.Name), identifier("ID", r.ID), fact("Zone", r.Zone), fact("Origin", originWords[r.Origin])),
 		}
+		if hci.DeletionTimestamp != nil && r.State == v1alpha1.StatePending && r.ID != "" {
+			node.Status = ui.Status{Tone: ui.Remove, Text: "To delete"} // it is still there, and must not look gone
+		}
 		view.Rows = append(view.Rows, node)
 		draw(&view.Diagram, r, f.place, node)
 	}
@@ -77,7 +80,8 @@ func resourcesView(hci *catalog.HCI) ui.Resources {
 		view.Diagram.Network.Self.Detail = first(values.Networking.MachineNetwork).CIDR
 	}
 	slices.SortFunc(view.Diagram.Zones, func(a, b ui.Zone) int { return cmp.Compare(a.Name, b.Name) })
-	measure(&view, hci)
+	view.Done, view.Progress = progress(hci)
+	view.Working = view.Done < len(view.Rows)
 	return view
 }
 
@@ -122,11 +126,6 @@ func entryFor[T any](all *[]T, fresh T, matches func(T) bool) *T {
 		*all = append(*all, fresh)
 	}
 	return &(*all)[slices.IndexFunc(*all, matches)]
-}
-
-func measure(view *ui.Resources, hci *catalog.HCI) {
-	view.Done, view.Progress = progress(hci)
-	view.Working = view.Done < len(view.Rows)
 }
 
 // progress counts the resources that are as they should be: ready, or gone if the HCI is being destroyed.

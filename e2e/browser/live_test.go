@@ -1,0 +1,122 @@
+package browser_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+func TestALiveUpdateKeepsFocusAndHalfTypedInput(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := entered(t, w, "dunlin")
+	b := signIn(t, w, w.TeamA, "/clusters/launch")
+	b.click("Networks")
+	b.fill("Name", "half")
+	read[bool](b, "document.activeElement.setSelectionRange(2, 2), true")
+	pause(t, w, h)
+	b.see(h.Key() + " is not free for you now")
+	b.do(chromedp.KeyEvent("-"))
+	b.expect(field("Name")+".value", "ha-lf")
+	b.expect("!!"+field("Pod network"), "true")
+}
+
+func TestALiveUpdateKeepsFocusWithinWhatChanges(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	last := entered(t, w, "willet")
+	b := signIn(t, w, w.TeamA, "/infrastructures")
+	read[bool](b, named("a", last.Name)+".focus(), true")
+	b.see(entered(t, w, "curlew").Name)
+	pause(t, w, last)
+	b.see("Paused")
+	b.expect("document.activeElement.textContent", last.Name)
+	b.expect(`[...document.querySelectorAll("tbody th a")].map(a => a.textContent)`, w.Name("curlew")+","+last.Name)
+
+	b.do(chromedp.KeyEvent("\r"))
+	b.at(last.Name)
+	sandbox.Must(t, w.Client.Delete(t.Context(), last))
+	b.at(last.Name + " is gone")
+	b.expect("document.activeElement.textContent", last.Name+" is gone")
+}
+
+func TestAPageSaysThatItIsReconnectingAndCatchesUp(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := entered(t, w, "ruff")
+	berth, err := url.Parse(w.Berth.URL)
+	sandbox.Must(t, err)
+	var down atomic.Bool
+	forward := httputil.NewSingleHostReverseProxy(berth)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if down.Load() {
+			http.Error(w, "no backend", http.StatusServiceUnavailable)
+			return
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	b := signIn(t, w, w.TeamA, "/")
+	b.base = proxy.URL // cookies do not tell ports apart
+	b.load("/infrastructures")
+	b.see("Live")
+	b.loads.Store(0)
+
+	down.Store(true)
+	proxy.CloseClientConnections()
+	b.see("Reconnecting", h.Name)
+	pause(t, w, h)
+	sandbox.AwaitCondition(t, w.Client, h, v1alpha1.ConditionAvailable, metav1.ConditionFalse)
+	b.click("Clusters")
+	b.see("Berth did not answer", "Available")
+	b.look("reconnecting")
+	down.Store(false)
+	b.see("Paused", "Live")
+	b.seeNo("Reconnecting")
+	b.neverReloaded()
+}
+
+func TestAPageSaysWhenItsSessionEnds(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	b := signIn(t, w, w.TeamA, "/clusters")
+	b.see("Live")
+	read[bool](b, `fetch("/auth/logout", {method: "POST"}).then(reply => reply.ok)`) // as another tab would
+	b.see("Your session has ended")
+	b.look("session-ended")
+	b.click("Sign in again")
+	b.see("Sign in to the Berth sandbox")
+}
+
+func TestMarkupInNamesAndMessagesStaysText(t *testing.T) {
+	t.Parallel()
+	const markup = `<img src=x onerror="alert(1)"><b id="injected">`
+	w := sandbox.NewWorld(t)
+	h := entered(t, w, "knot")
+	b := signIn(t, w, w.Admin, pathOf(h))
+	expectText := func() {
+		t.Helper()
+		b.expect(`document.querySelectorAll("main img, #injected").length`, "0")
+	}
+	patch(t, w, h, `{"metadata":{"annotations":{%q:%q}}}`, v1alpha1.AnnotationRequestedBy, markup+"\n\ndata: streamed")
+	b.see(markup + " data: streamed")
+	expectText()
+
+	b.click("Edit")
+	b.fill("Tags", "</textarea><b>")
+	b.fill("Who may use it", `"><b>`)
+	b.click("Save")
+	b.seeError("Tags", "</textarea><b>")
+	b.do(chromedp.Navigate(b.base + "/infrastructures?q=" + url.QueryEscape(`">`+markup)))
+	b.see(markup)
+	expectText()
+}

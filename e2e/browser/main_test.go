@@ -1,0 +1,21 @@
+// Package browser_test uses the console in Chromium, as its users would.
+// Set BERTH_SCREENSHOTS to a folder to keep a picture of each page, light, dark and at phone width.
+package browser_test
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/e2e/sandbox/standin"
+)
+
+const banner = "Sandbox: AWS, sign-in, HyperShift and ACM are simulated."
+
+func TestMain(m *testing.M) {
+	os.Exit(sandbox.Main(m, sandbox.Options{
+		StandIns:   standin.Options{Pace: 500 * time.Millisecond, UnknownAccountsAreElsewhere: true},
+		ServeFlags: []string{"--banner", banner},
+	}))
+}

@@ -1,0 +1,136 @@
+package browser_test
+
+import (
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+func TestVerifyReportsDriftAndRepairsItOnceAllowed(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := built(t, w, "rail")
+	patch(t, w, h, `{"spec":{"driftPolicy":"Report"}}`)
+	sandbox.AwaitCondition(t, w.Client, h, v1alpha1.ConditionAvailable, "True")
+	b := signIn(t, w, w.Admin, pathOf(h))
+	b.click("Pause")
+	b.status("Paused")
+	b.look("infrastructure-paused")
+	b.click("Resume")
+	b.status("Available")
+
+	_, err := ec2Of(w).DeleteRoute(t.Context(), &ec2.DeleteRouteInput{RouteTableId: idOf(t, h, "Private route table"), DestinationCidrBlock: new("0.0.0.0/0")})
+	sandbox.Must(t, err)
+	b.click("Verify")
+	b.status("Drifted")
+	b.expect(nodesIn("Drifted"), "1")
+	b.look("infrastructure-drifted")
+	b.click("Overview")
+	b.see("Needs attention")
+	b.look("overview-attention")
+	b.click("Infrastructure")
+	b.at("Infrastructure")
+	b.look("infrastructures")
+	b.load(pathOf(h) + "/edit")
+	b.click("Repair Put it back as it should be.")
+	b.click("Save")
+	b.status("Available")
+}
+
+func TestAnOrphanIsFoundAdoptedAndOnlyThenDestroyed(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	before := inventory(t, w)
+	h := built(t, w, "coot")
+	patch(t, w, h, `{"spec":{"deletionPolicy":"Orphan"}}`)
+	sandbox.Must(t, w.Client.Delete(t.Context(), h))
+	sandbox.AwaitGone(t, w.Client, h)
+	orphaned := inventory(t, w)
+
+	b := signIn(t, w, w.Admin, "/orphans")
+	b.look("orphans-start")
+	b.choose("Credential", w.Namespace)
+	b.choose("Region", region)
+	b.click("Search")
+	b.see(h.Name)
+	b.press(`document.querySelector("main summary")`)
+	b.see(*idOf(t, h, "VPC"))
+	b.look("orphans")
+	b.click("Adopt " + h.Name)
+	b.at(h.Name)
+	b.await(nodesIn("Ready") + " > 0")
+	if reread(t, w, h); h.Spec.DriftPolicy != v1alpha1.DriftReport || h.Spec.DeletionPolicy != v1alpha1.DeletionOrphan {
+		t.Errorf("it was adopted as %s and %s", h.Spec.DriftPolicy, h.Spec.DeletionPolicy)
+	}
+	expectInventory(t, w, orphaned)
+	b.status("Available")
+
+	b.click("Delete")
+	b.see("What stays in the cloud")
+	b.look("delete-orphaning")
+	b.click("Destroy them too")
+	b.see("What will go")
+	b.confirm(h.Name, "Destroy infrastructure")
+	b.at(h.Name + " is gone")
+	expectInventory(t, w, before)
+}
+
+func TestAStuckDeletionShowsItsBlockerAndTheWaysOut(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := built(t, w, "grebe")
+	w.Account.Inject(awscloud.Fail("DeleteVpc", "UnauthorizedOperation").Always())
+	vpc := *idOf(t, h, "VPC")
+	sandbox.Must(t, w.Client.Delete(t.Context(), h))
+	b := signIn(t, w, w.Admin, pathOf(h))
+	b.status("Deletion stuck")
+	b.see("Step", "Since", "UnauthorizedOperation", "Request ID", "Next try", vpc)
+	b.look("infrastructure-stuck")
+
+	b.click("Retry now")
+	b.await(named("button", "Retry now"))
+	if reread(t, w, h); h.Status.LastVerifyRequest == "" {
+		t.Error("the engine has not retried")
+	}
+	b.click("Pause")
+	b.status("Paused")
+	b.click("Abandon")
+	b.see("What remains", vpc)
+	b.seeNo("NAT gateway")
+	b.look("abandon")
+	b.confirm(h.Name, "Abandon infrastructure")
+	b.at(h.Name + " is gone")
+	_, err := ec2Of(w).DescribeVpcs(t.Context(), &ec2.DescribeVpcsInput{VpcIds: []string{vpc}})
+	sandbox.Must(t, err)
+}
+
+func TestAnUnexplainedVolumeGoesOnlyOnceConfirmed(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := built(t, w, "smew")
+	clean := inventory(t, w)
+	volume, err := ec2Of(w).CreateVolume(t.Context(), &ec2.CreateVolumeInput{
+		AvailabilityZone: new(region + "a"), Size: new(int32(10)),
+		TagSpecifications: []ec2types.TagSpecification{{ResourceType: ec2types.ResourceTypeVolume, Tags: []ec2types.Tag{
+			{Key: new("kubernetes.io/cluster/" + h.InfraID()), Value: new("owned")},
+			{Key: new("Name"), Value: new("<b>data</b>")},
+		}}},
+	})
+	sandbox.Must(t, err)
+	b := signIn(t, w, w.Admin, pathOf(h))
+	b.click("Verify")
+	b.status("Blocked")
+	b.see(*volume.VolumeId, "<b>data</b>")
+	b.look("infrastructure-leftovers")
+	b.click("Review and remove")
+	b.see("What will go", *volume.VolumeId)
+	b.look("remove-leftovers")
+	b.confirm(h.Name, "Remove them")
+	b.status("Available")
+	expectInventory(t, w, clean)
+}
