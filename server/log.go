@@ -41,18 +41,19 @@ func (s *Server) logRequests(next http.Handler) http.Handler {
 			if entry.err != nil {
 				attrs = append(attrs, "error", entry.err.Error())
 			}
-			s.log.Log(ctx, logLevel(r.URL.Path, status), "Request", attrs...)
+			s.log.Log(ctx, logLevel(r, status), "Request", attrs...)
 		}()
 		next.ServeHTTP(entry.reply, r.WithContext(ctx))
 	})
 }
 
-func logLevel(path string, status int) slog.Level {
+func logLevel(r *http.Request, status int) slog.Level {
+	path, hungUp := r.URL.Path, r.Context().Err() != nil
 	routine := path == "/healthz" || path == "/readyz" || strings.HasPrefix(path, static.Prefix)
 	switch {
 	case routine && status < http.StatusBadRequest:
 		return slog.LevelDebug
-	case !routine && status >= http.StatusInternalServerError:
+	case !routine && !hungUp && status >= http.StatusInternalServerError:
 		return slog.LevelError
 	}
 	return slog.LevelInfo

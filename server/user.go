@@ -17,7 +17,7 @@ func (s *Server) requireUser(next http.Handler) http.Handler {
 		user, err := s.gate.Identify(r)
 		if err != nil {
 			if login := s.gate.LoginURL(r, err); login != "" && isPageLoad(r) {
-				http.Redirect(w, r, login, http.StatusFound)
+				http.Redirect(w, r, login, http.StatusFound) //nolint:gosec // the address is Berth's own login, whatever the request says
 				return
 			}
 			s.signInFailed(w, r, err)
@@ -26,7 +26,7 @@ func (s *Server) requireUser(next http.Handler) http.Handler {
 		entryOf(r).user = user.Name
 		ctx := r.Context()
 		// A read that lasts ends with its session. A write is never cut short.
-		if r.Method == http.MethodGet {
+		if isRead(r) {
 			var stop func()
 			ctx, stop = s.gate.Watch(r)
 			defer stop()
@@ -35,16 +35,17 @@ func (s *Server) requireUser(next http.Handler) http.Handler {
 	})
 }
 
+func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
+
 // isPageLoad tells a navigation, which can follow a redirect to the identity provider, from a script's request.
 func isPageLoad(r *http.Request) bool {
 	mode := r.Header.Get("Sec-Fetch-Mode") // sent over HTTPS and on loopback only
-	return r.Method == http.MethodGet && !isREST(r) && !isStream(r) &&
+	return isRead(r) && !isREST(r) && !isStream(r) &&
 		r.Header.Get("Berth-Script") == "" && (mode == "" || mode == "navigate")
 }
 
 func isStream(r *http.Request) bool {
-	return r.Method == http.MethodGet &&
-		(r.URL.Path == "/events" || strings.Contains(r.Header.Get("Accept"), "text/event-stream"))
+	return isRead(r) && (r.URL.Path == "/events" || strings.Contains(r.Header.Get("Accept"), "text/event-stream"))
 }
 
 // holdStreams lets an event stream outlast the write timeout, but not the server.

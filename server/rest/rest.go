@@ -99,7 +99,9 @@ func (a *API) handle(serve handler, takes takes) http.HandlerFunc {
 		}
 		problem := problemOf(err)
 		if problem == nil {
-			a.log.ErrorContext(r.Context(), "A request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+			if r.Context().Err() == nil { // a client that hung up is no fault of Berth's
+				a.log.ErrorContext(r.Context(), "A request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+			}
 			problem = api.NewProblem(http.StatusInternalServerError, "Berth could not finish this request. Try again; its log has the details.")
 		}
 		WriteProblem(w, problem)

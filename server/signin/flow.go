@@ -17,7 +17,7 @@ func (g *Gate) Login(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	g.cookies.saveAttempt(w, r, a)
-	http.Redirect(w, r, target, http.StatusFound)
+	http.Redirect(w, r, target, http.StatusFound) //nolint:gosec // the address is the provider's, whatever the request says
 	return nil
 }
 
