@@ -89,13 +89,15 @@ func checkPullSecret(text string) error {
 	return nil
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // parseSSHKeys returns one key a line, without comment lines, blank lines or carriage returns.
 func parseSSHKeys(text string) ([]byte, error) {
 	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "PuTTY-User-Key-File") {
 		return nil, errors.New("holds a private key")
 	}
 	var keys []byte
-	for i, line := range strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
+	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "#") {
 			continue
