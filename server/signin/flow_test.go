@@ -1,8 +1,6 @@
 package signin
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -195,9 +193,7 @@ func TestSigningOutEndsTheSessionAndItsStreams(t *testing.T) {
 	select {
 	case <-stream.Done():
 	case <-time.After(time.Minute):
-	}
-	if cause := context.Cause(stream); !errors.Is(cause, ErrEnded) {
-		t.Errorf("the stream's context has the cause %v, want ErrEnded", cause)
+		t.Error("the stream goes on")
 	}
 }
 

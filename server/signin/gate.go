@@ -24,9 +24,6 @@ const (
 	SignedOutPath = "/auth/signed-out"
 )
 
-// ErrEnded is the cause with which Watch cancels a context.
-var ErrEnded = errors.New("the user is no longer signed in")
-
 // A session is looked up in memory; a token costs a request to the hub.
 const (
 	recheckSession = time.Second
@@ -121,20 +118,20 @@ func (g *Gate) LoginURL(r *http.Request, err error) string {
 	return g.origin + LoginPath + "?" + url.Values{"next": {r.URL.RequestURI()}}.Encode()
 }
 
-// Watch returns the request's context, made to end with ErrEnded once its user has signed out or
-// their session or token has expired. Call stop when the request is done.
+// Watch returns the request's context, made to end once its user has signed out or their
+// session or token has expired. Call stop when the request is done.
 func (g *Gate) Watch(r *http.Request) (ctx context.Context, stop func()) {
 	every := recheckSession
 	if _, ok := bearerToken(r); ok {
 		every = recheckToken
 	}
-	ctx, cancel := context.WithCancelCause(r.Context())
+	ctx, cancel := context.WithCancel(r.Context())
 	// A copy, which the handler cannot change under the watcher.
 	go g.watch(r.Clone(ctx), every, cancel)
-	return ctx, func() { cancel(nil) }
+	return ctx, cancel
 }
 
-func (g *Gate) watch(r *http.Request, every time.Duration, cancel context.CancelCauseFunc) {
+func (g *Gate) watch(r *http.Request, every time.Duration, cancel context.CancelFunc) {
 	for {
 		select {
 		case <-r.Context().Done():
@@ -143,7 +140,7 @@ func (g *Gate) watch(r *http.Request, every time.Duration, cancel context.Cancel
 		}
 		// A hub that does not answer signs nobody out.
 		if _, err := g.Identify(r); errors.Is(err, errAnonymous) || errors.Is(err, errBadToken) {
-			cancel(ErrEnded)
+			cancel()
 			return
 		}
 	}
