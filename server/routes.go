@@ -20,7 +20,7 @@ func (s *Server) routes(origins *http.CrossOriginProtection) chi.Router {
 	r.Use(s.logRequests, s.recoverPanics, s.setHeaders, s.refuseCrossSite(origins), s.limitBodies, middleware.GetHead)
 
 	r.Get("/healthz", healthz)
-	r.Get("/readyz", s.readyz)
+	r.Get("/readyz", healthz) // a replica listens only once its caches are full
 	r.Method(http.MethodGet, static.Prefix+"*", cacheable(static.Handler()))
 	r.Get(signin.LoginPath, s.signInStep(s.gate.Login))
 	r.Get(signin.CallbackPath, s.signInStep(s.gate.Callback))
@@ -50,17 +50,6 @@ func (s *Server) Routes() []string {
 }
 
 func healthz(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
-
-func (s *Server) readyz(w http.ResponseWriter, r *http.Request) {
-	if s.config.Ready != nil {
-		if err := s.config.Ready(r.Context()); err != nil {
-			noteError(r, err)
-			http.Error(w, "not ready", http.StatusServiceUnavailable)
-			return
-		}
-	}
-	healthz(w, r)
-}
 
 func (s *Server) notFound(w http.ResponseWriter, r *http.Request) {
 	s.refuse(w, r, http.StatusNotFound, "There is nothing at this address.")

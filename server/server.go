@@ -29,8 +29,6 @@ type Config struct {
 	REST    rest.Options
 	Console console.Options
 
-	// Ready answers /readyz. Its error is logged, never shown.
-	Ready func(context.Context) error
 	// Log defaults to slog's default logger.
 	Log *slog.Logger
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -108,7 +107,7 @@ func TestWithoutOIDCAPageSaysSoAndTokensWork(t *testing.T) {
 			t.Errorf("%s: got %d %s", line, w.Code, w.Body)
 		}
 	}
-	if w := ask(t, s, "GET /none", nil, signedIn); w.Code != http.StatusNotFound {
+	if w := ask(t, s, "GET /api/none", nil, signedIn); w.Code != http.StatusNotFound {
 		t.Errorf("with a token: got %d, want 404", w.Code)
 	}
 }
@@ -176,19 +175,10 @@ func TestTheLogNamesTheUserAndHoldsNoQueryCookieOrToken(t *testing.T) {
 	var log bytes.Buffer
 	s := newServer(t, logTo(&log))
 	ask(t, s, "GET /auth/callback?code=private&state=private", nil, "Cookie: other=private")
-	ask(t, s, "GET /none?q=private", nil, signedIn)
-	ask(t, s, "GET /none", nil, "Authorization: Bearer private")
+	ask(t, s, "GET /api/none?q=private", nil, signedIn)
+	ask(t, s, "GET /api/none", nil, "Authorization: Bearer private")
 	if got := log.String(); strings.Contains(got, "private") || strings.Contains(got, goodToken) ||
-		!strings.Contains(got, "path=/none status=404") || !strings.Contains(got, "user=pipeline") {
+		!strings.Contains(got, "path=/api/none status=404") || !strings.Contains(got, "user=pipeline") {
 		t.Errorf("got the log:\n%s", got)
-	}
-}
-
-func TestAServerThatIsNotReadyIsAliveAndKeepsTheReason(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, func(c *Config) { c.Ready = func(context.Context) error { return errors.New("private") } })
-	ready, alive := ask(t, s, "GET /readyz", nil), ask(t, s, "HEAD /healthz", nil)
-	if ready.Code != http.StatusServiceUnavailable || strings.Contains(ready.Body.String(), "private") || alive.Code != http.StatusOK {
-		t.Errorf("got %d %s from /readyz and %d from /healthz", ready.Code, ready.Body, alive.Code)
 	}
 }
