@@ -80,6 +80,9 @@ func resourcesView(hci *catalog.HCI) ui.Resources {
 		view.Diagram.Network.Self.Detail = first(values.Networking.MachineNetwork).CIDR
 	}
 	slices.SortFunc(view.Diagram.Zones, func(a, b ui.Zone) int { return cmp.Compare(a.Name, b.Name) })
+	// The table scrolls, so what is wrong goes first.
+	wrong := func(r ui.Resource) bool { return r.Status.Tone == ui.Danger || r.Status.Tone == ui.Warning }
+	view.Rows = append(where(view.Rows, wrong), where(view.Rows, func(r ui.Resource) bool { return !wrong(r) })...)
 	view.Done, view.Progress = progress(hci)
 	view.Working = view.Done < len(view.Rows)
 	return view
