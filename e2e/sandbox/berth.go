@@ -47,7 +47,7 @@ func (s *Sandbox) newBerth(ctx context.Context) (*Berth, error) {
 	b.args = slices.Concat([]string{
 		"serve", "--kubeconfig", kubeconfig, "--listen", address, "--external-url", b.URL, "--leader-elect=false",
 		"--oidc-issuer-url", s.IDP.Issuer, "--oidc-client-id", s.IDP.ClientID, "--oidc-client-secret-file", secretFile,
-		"--oidc-username-claim", "preferred_username", "--oidc-groups-claim", "groups",
+		"--oidc-username-claim", "preferred_username", "--oidc-username-prefix=-", "--oidc-groups-claim", "groups",
 	}, s.opts.ServeFlags)
 	return b, nil
 }
