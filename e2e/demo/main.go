@@ -37,6 +37,9 @@ func run() error {
 		ServeFlags: []string{"--banner", banner},
 	})
 	if err != nil {
+		if ctx.Err() != nil {
+			return nil // Ctrl-C while starting is no failure
+		}
 		return err
 	}
 	defer s.Close()

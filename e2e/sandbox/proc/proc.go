@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -103,6 +104,9 @@ func TempDir(pattern string) (dir string, remove func(), err error) {
 	}, nil
 }
 
+// lifelines keeps the pipes from the garbage collector, which would close them as our death does.
+var lifelines sync.Map
+
 // onDeath has a shell run script, with arg as $1, if this process ends before
 // dismiss is called. The shell reads a pipe that the kernel closes when we die.
 func onDeath(script, arg string) (dismiss func(), err error) {
@@ -115,7 +119,9 @@ func onDeath(script, arg string) (dismiss func(), err error) {
 	if err := watcher.Start(); err != nil {
 		return nil, err
 	}
+	lifelines.Store(lifeline, nil)
 	return func() {
+		defer lifelines.Delete(lifeline)
 		_, _ = io.WriteString(lifeline, "\n") // fails only if the shell has gone already
 		_ = watcher.Wait()
 	}, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -88,4 +89,14 @@ func TestAwaitReportsAChildThatEnds(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "exit status 3") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAFolderStaysEvenIfNobodyKeepsItsRemover(t *testing.T) {
+	t.Parallel()
+	dir, _, err := proc.TempDir("berth-proc-")
+	must(t, err)
+	runtime.GC()
+	time.Sleep(2 * time.Second) // a removal would begin after one
+	_, err = os.Stat(dir)
+	must(t, err)
 }
