@@ -95,7 +95,7 @@ func (r *runs) ensure(h *hci, wanted task, inUse bool) work {
 	switch running := last != nil && last.finished.IsZero(); {
 	case running && (last.stopped || last.task != wanted || last.inUse != inUse):
 		last.cancel()
-		return work{task: wanted} // it starts once the other has returned
+		return successor(last, wanted, inUse).work // it starts once the other has returned
 	case running:
 	case last == nil || last.stopped || last.task != wanted || last.inUse && !inUse || !time.Now().Before(last.next):
 		last = r.start(key, h.DeepCopy(), successor(last, wanted, inUse))

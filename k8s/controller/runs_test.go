@@ -96,6 +96,18 @@ func TestFailuresBackOffAndStayVisibleDuringTheRetry(t *testing.T) {
 	})
 }
 
+func TestAskingForARetryDuringARetryKeepsTheFailureVisible(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		b.want(destroy, false)
+		b.end(&infra.Problem{Reason: "Blocked"})
+		time.Sleep(firstRetry)
+		b.want(destroy, false)
+		if w := b.ensure(&hci{}, task{operation: destroy, verifyRequest: "now"}, false); w.problem == nil {
+			t.Errorf("got %+v", w)
+		}
+	})
+}
+
 func TestSuccessAndDriftWaitForTheNextVerify(t *testing.T) {
 	for _, outcome := range []error{nil, &infra.Problem{Reason: v1alpha1.ReasonDrifted}} {
 		onBench(t, func(t *testing.T, b *bench) {

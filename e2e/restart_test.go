@@ -1,0 +1,148 @@
+package e2e_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+// TestRestarts has a sandbox of its own, whose Berth each case may kill.
+func TestRestarts(t *testing.T) {
+	t.Parallel()
+	box := sandbox.New(t, sandbox.Options{})
+	for name, test := range map[string]func(*scene){
+		"killed in the middle of a create and of a destroy": killedMidWrite,
+		"a cluster deleted while Berth is down":             deletedWhileDown,
+		"a restored HCI finds its resources and cluster":    restoredWithCluster,
+		"a restored HCI waits for its cluster":              restoredWithoutCluster,
+	} {
+		t.Run(name, func(t *testing.T) { test(sceneIn(t, box)) })
+	}
+}
+
+// crash kills Berth as the nth write of some work takes effect, and starts it again.
+// The tests of infra/aws do this for every write; here the process really dies.
+func (s *scene) crash(n int, begin func()) {
+	s.t.Helper()
+	lift := s.Account.Inject(awscloud.CrashAtWrite(n, s.Berth.Kill))
+	exited := s.Berth.Exited()
+	begin()
+	<-exited
+	lift()
+	s.Berth.Restart(s.t)
+}
+
+func (s *scene) counts() map[string]int {
+	s.t.Helper()
+	counts, err := s.Account.Counts(s.t.Context())
+	s.must(err)
+	return counts
+}
+
+func killedMidWrite(s *scene) {
+	h := s.available(s.hci("clean"))
+	clean := s.counts()
+	s.destroy(h)
+	for _, n := range []int{2, 25} {
+		h := s.hci(fmt.Sprint("heron", n))
+		s.crash(n, func() { s.create(h) })
+		s.await(h, v1alpha1.ReasonFree)
+		if diff := cmp.Diff(clean, s.counts()); diff != "" {
+			s.t.Errorf("killed at write %d, it differs from a clean run:\n%s", n, diff)
+		}
+		s.crash(n, func() { s.remove(h) })
+		sandbox.AwaitGone(s.t, s.Client, h)
+		s.expectInventory(s.before)
+	}
+}
+
+func deletedWhileDown(s *scene) {
+	h := s.available(s.hci("heron"))
+	built := s.inventory()
+	hc := s.launch(s.TeamA, h, "wren")
+	s.await(h, v1alpha1.ReasonLeased)
+	s.Berth.Stop()
+	s.remove(hc)
+	sandbox.AwaitGone(s.t, s.Client, hc)
+	s.Berth.Restart(s.t)
+	s.await(h, v1alpha1.ReasonFree)
+	s.expectInventory(built)
+	s.expectNoSecrets(hc.Namespace)
+}
+
+// backUpAndLose removes an HCI behind Berth's back, and returns what a backup has of it: no UID and no status.
+func (s *scene) backUpAndLose(h *HCI) *HCI {
+	s.t.Helper()
+	s.await(h, v1alpha1.ReasonLeased)
+	s.Berth.Stop()
+	backup := &HCI{Spec: h.Spec, ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: h.Name, Annotations: maps.Clone(h.Annotations)}}
+	s.edit(h, func() { h.Finalizers = nil })
+	s.remove(h)
+	s.Account.ResetCalls()
+	return backup
+}
+
+func restoredWithCluster(s *scene) {
+	h := s.available(s.hci("heron"))
+	hc := s.launch(s.TeamA, h, "wren")
+	s.await(h, v1alpha1.ReasonLeased)
+	status := h.Status.DeepCopy()
+	key := secretNamed(hc.Namespace, hc.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
+	s.exists(key)
+	keyVersion := key.ResourceVersion
+
+	restored := s.backUpAndLose(h)
+	s.create(restored)
+	s.Berth.Restart(s.t)
+	s.expectText(s.await(restored, v1alpha1.ReasonLeased), hc.Name)
+	if diff := cmp.Diff([]any{status.Resources, status.Infrastructure}, []any{restored.Status.Resources, restored.Status.Infrastructure}); diff != "" {
+		s.t.Errorf("the status differs:\n%s", diff)
+	}
+	if s.exists(key); key.ResourceVersion != keyVersion {
+		s.t.Error("the etcd key was written")
+	}
+	s.expectNoWrites()
+
+	s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
+	s.destroy(restored)
+}
+
+func restoredWithoutCluster(s *scene) {
+	h := s.available(s.hci("heron"))
+	built := s.inventory()
+	hc := s.launch(s.TeamA, h, "wren")
+	restored := s.backUpAndLose(h)
+	s.remove(hc)
+	sandbox.AwaitGone(s.t, s.Client, &hyperv1.HostedCluster{ObjectMeta: hc.ObjectMeta})
+	s.create(restored)
+	s.Berth.Restart(s.t)
+
+	s.expectText(s.await(restored, v1alpha1.ReasonClusterMissing), hc.Name)
+	sandbox.AwaitCondition(s.t, s.Client, restored, v1alpha1.ConditionReady, "True")
+	s.expectNoWrites()
+
+	s.call(s.Admin, http.MethodPost, pathOfHCI(restored)+"/release-lease", nil, http.StatusAccepted)
+	s.await(restored, v1alpha1.ReasonFree)
+	s.expectInventory(built)
+}
+
+func TestTheLeaderVerifiesOnScheduleAndAnotherTakesOver(t *testing.T) {
+	t.Parallel()
+	s := sceneIn(t, sandbox.New(t, sandbox.Options{ServeFlags: []string{"--leader-elect=true", "--verify-interval=2s"}}))
+	h := s.available(s.hci("heron"))
+	s.NewReplica(t)
+	sandbox.Eventually(t, s.stripRole(h))
+
+	s.Berth.Stop()
+	sandbox.Eventually(t, s.stripRole(h))
+	s.destroy(h)
+}
