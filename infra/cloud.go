@@ -29,6 +29,11 @@ type Platform interface {
 	// Validate checks the cloud's part of the spec. Without a credential, that includes
 	// whether spec.infrastructure has all that a cluster needs.
 	Validate(*v1alpha1.HostedClusterInfrastructure) field.ErrorList
+	// NeedsSigningKey says that HyperShift publishes no OIDC documents on this cloud, so a cluster
+	// must be given the key that matches those of its HCI.
+	NeedsSigningKey() bool
+	// CheckRelease says why nodes cannot run an OpenShift version on the HCI, or returns nil.
+	CheckRelease(hci *v1alpha1.HostedClusterInfrastructure, version string) error
 
 	// Regions lists the regions to suggest. Others may work too.
 	Regions() []string
@@ -36,7 +41,8 @@ type Platform interface {
 	Region(*v1alpha1.HostedClusterInfrastructure) string
 	// InRegion returns the least platform spec for a region.
 	InRegion(region string) v1alpha1.Platform
-	// Zones lists the zones that nodes can run in, from the HCI's status.
+	// Zones lists the zones that nodes can run in, from the HCI's status. Without any, a
+	// node pool needs no zone, and ValidateMachines checks one that it names.
 	Zones(*v1alpha1.HostedClusterInfrastructure) []string
 	// MachineSizes lists the common sizes, the default first. Offerings cover these and no others.
 	MachineSizes() []MachineSize

@@ -5,6 +5,7 @@ package infra
 
 import (
 	"context"
+	"crypto/rsa"
 	"time"
 
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -18,6 +19,9 @@ type Request struct {
 	// Record is nil until the first cloud write is near.
 	Record *v1alpha1.Record
 	Host   Host
+	// IssuerKey is the public half of the key that signs the next cluster's tokens: the user's, or else
+	// Berth's own if the platform needs one. It is nil in a plan for a new HCI, and in a destroy.
+	IssuerKey *rsa.PublicKey
 	// HubInfraID is the hub's own infra ID, under which nothing is ever built, adopted or removed.
 	HubInfraID string
 	// InUse says that a cluster runs on the HCI: nothing that it knows by ID may be replaced,

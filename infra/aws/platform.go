@@ -49,3 +49,8 @@ func valuesOf(i *v1alpha1.Infrastructure) v1alpha1.AWSInfrastructure {
 	}
 	return *i.Platform.AWS
 }
+
+func (platform) NeedsSigningKey() bool { return false }
+
+// CheckRelease has nothing to refuse: every release names its own AMIs.
+func (platform) CheckRelease(*v1alpha1.HostedClusterInfrastructure, string) error { return nil }

@@ -8,6 +8,12 @@ type Infrastructure struct {
 	// +optional
 	IssuerURL string `json:"issuerURL,omitempty"`
 
+	// serviceAccountSigningKey names a Secret in the HCI's namespace with the issuer's RSA key under "key".
+	// Only the cluster that holds the lease gets a copy. Berth replaces a key of its own between clusters.
+	//
+	// +optional
+	ServiceAccountSigningKey *SecretReference `json:"serviceAccountSigningKey,omitempty"`
+
 	// +optional
 	DNS DNSZones `json:"dns,omitzero"`
 

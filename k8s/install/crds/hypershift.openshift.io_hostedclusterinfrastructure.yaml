@@ -254,6 +254,19 @@ spec:
                             x-kubernetes-list-type: map
                         type: object
                     type: object
+                  serviceAccountSigningKey:
+                    description: |-
+                      serviceAccountSigningKey names a Secret in the HCI's namespace with the issuer's RSA key under "key".
+                      Only the cluster that holds the lease gets a copy. Berth replaces a key of its own between clusters.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
                 type: object
               manageDNS:
                 description: |-
@@ -647,6 +660,19 @@ spec:
                             - zone
                             x-kubernetes-list-type: map
                         type: object
+                    type: object
+                  serviceAccountSigningKey:
+                    description: |-
+                      serviceAccountSigningKey names a Secret in the HCI's namespace with the issuer's RSA key under "key".
+                      Only the cluster that holds the lease gets a copy. Berth replaces a key of its own between clusters.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
                     type: object
                 type: object
               lastVerified:
