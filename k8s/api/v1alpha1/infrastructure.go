@@ -29,13 +29,13 @@ type DNSZones struct {
 	// publicZoneID is the zone that takes the cluster's public records. Give it to choose
 	// between several zones with the base domain's name.
 	//
-	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:MaxLength=258
 	// +optional
 	PublicZoneID string `json:"publicZoneID,omitempty"`
 
 	// privateZoneID is the zone for subDomain.baseDomain inside the network.
 	//
-	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:MaxLength=265
 	// +optional
 	PrivateZoneID string `json:"privateZoneID,omitempty"`
 
@@ -64,4 +64,7 @@ type Network struct {
 type PlatformInfrastructure struct {
 	// +optional
 	AWS *AWSInfrastructure `json:"aws,omitempty"`
+
+	// +optional
+	Azure *AzureInfrastructure `json:"azure,omitempty"`
 }

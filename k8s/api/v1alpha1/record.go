@@ -26,7 +26,8 @@ type Record struct {
 	// Supplied is what spec.infrastructure has held. A value that leaves the spec stays in use.
 	Supplied *Infrastructure `json:"supplied,omitempty"`
 
-	AWS *AWSRecord `json:"aws,omitempty"`
+	AWS   *AWSRecord   `json:"aws,omitempty"`
+	Azure *AzureRecord `json:"azure,omitempty"`
 }
 
 // Record returns the HCI's record, or nil if it has none.

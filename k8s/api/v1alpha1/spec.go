@@ -99,21 +99,29 @@ type SecretReference struct {
 // Platform selects a cloud and holds its settings.
 //
 // +kubebuilder:validation:XValidation:rule="self.type != 'AWS' || has(self.aws)",message="is required when type is AWS",fieldPath=".aws"
+// +kubebuilder:validation:XValidation:rule="self.type != 'Azure' || has(self.azure)",message="is required when type is Azure",fieldPath=".azure"
+// +kubebuilder:validation:XValidation:rule="!has(self.aws) || !has(self.azure)",message="only one of aws and azure can be set"
 type Platform struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="cannot be changed"
 	Type PlatformType `json:"type"`
 
 	// +optional
 	AWS *AWSPlatform `json:"aws,omitempty"`
+
+	// +optional
+	Azure *AzurePlatform `json:"azure,omitempty"`
 }
 
 // PlatformType names a cloud.
 //
-// +kubebuilder:validation:Enum=AWS
+// +kubebuilder:validation:Enum=AWS;Azure
 type PlatformType string
 
-// PlatformAWS is Amazon Web Services, in any partition.
-const PlatformAWS PlatformType = "AWS"
+// The platforms. Each covers the government and China clouds too.
+const (
+	PlatformAWS   PlatformType = "AWS"
+	PlatformAzure PlatformType = "Azure"
+)
 
 // DriftPolicy is what to do about a resource that differs from what it should be.
 //

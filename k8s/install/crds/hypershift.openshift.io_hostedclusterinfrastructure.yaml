@@ -144,13 +144,13 @@ spec:
                       privateZoneID:
                         description: privateZoneID is the zone for subDomain.baseDomain
                           inside the network.
-                        maxLength: 253
+                        maxLength: 265
                         type: string
                       publicZoneID:
                         description: |-
                           publicZoneID is the zone that takes the cluster's public records. Give it to choose
                           between several zones with the base domain's name.
-                        maxLength: 253
+                        maxLength: 258
                         type: string
                     type: object
                   issuerURL:
@@ -252,6 +252,120 @@ spec:
                             x-kubernetes-list-map-keys:
                             - zone
                             x-kubernetes-list-type: map
+                        type: object
+                      azure:
+                        description: AzureInfrastructure holds the Azure resources
+                          that a cluster refers to.
+                        properties:
+                          cloud:
+                            description: cloud defaults to the credential's, else
+                              to AzurePublicCloud.
+                            enum:
+                            - AzurePublicCloud
+                            - AzureUSGovernmentCloud
+                            - AzureChinaCloud
+                            type: string
+                          resourceGroup:
+                            description: resourceGroup is the name of the group that
+                              takes the cluster's machines, disks and load balancers.
+                            maxLength: 90
+                            type: string
+                          securityGroupID:
+                            description: securityGroupID is the network security group
+                              of that subnet.
+                            maxLength: 255
+                            type: string
+                          subnetID:
+                            description: subnetID is where nodes run.
+                            maxLength: 355
+                            type: string
+                          subscriptionID:
+                            maxLength: 36
+                            type: string
+                          tenantID:
+                            maxLength: 36
+                            type: string
+                          vnetID:
+                            maxLength: 255
+                            type: string
+                          workloadIdentities:
+                            description: AzureWorkloadIdentities holds the managed
+                              identities that a cluster's operators act as.
+                            properties:
+                              cloudProvider:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              controlPlaneOperator:
+                                description: controlPlaneOperator is used by private
+                                  clusters alone.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              disk:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              file:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              imageRegistry:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              ingress:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              network:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              nodePoolManagement:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                            type: object
                         type: object
                     type: object
                   serviceAccountSigningKey:
@@ -362,10 +476,94 @@ spec:
                       message: zones can be added but not removed
                       rule: '!has(oldSelf.zones) || oldSelf.zones.all(z, has(self.zones)
                         && z in self.zones)'
+                  azure:
+                    description: AzurePlatform is what to build on Azure.
+                    properties:
+                      location:
+                        description: location is a region's short name, such as eastus.
+                          Immutable.
+                        maxLength: 32
+                        pattern: ^[a-z][a-z0-9]+$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: cannot be changed
+                          rule: self == oldSelf
+                      marketplaceImage:
+                        description: marketplaceImage is the image of new node pools.
+                          Releases from 4.20 name their own; earlier ones need this.
+                        properties:
+                          imageGeneration:
+                            description: imageGeneration is the image's Hyper-V generation.
+                              It defaults to Gen2.
+                            enum:
+                            - Gen1
+                            - Gen2
+                            type: string
+                          offer:
+                            maxLength: 255
+                            minLength: 1
+                            type: string
+                          publisher:
+                            pattern: ^[a-z0-9][a-z0-9-_]{2,49}$
+                            type: string
+                          sku:
+                            maxLength: 255
+                            pattern: ^[a-z0-9-_]+$
+                            type: string
+                          version:
+                            description: version is major.minor.build, or "latest".
+                            maxLength: 32
+                            pattern: ^[0-9]+\.[0-9]+\.[0-9]+$|^latest$
+                            type: string
+                        required:
+                        - offer
+                        - publisher
+                        - sku
+                        - version
+                        type: object
+                      resourceTags:
+                        description: resourceTags go on every cloud resource of the
+                          HCI that takes tags.
+                        items:
+                          description: AzureTag is a tag, within the limits of the
+                            strictest resource that gets it.
+                          properties:
+                            key:
+                              maxLength: 128
+                              pattern: ^[0-9A-Za-z_.=+@-]+$
+                              type: string
+                            value:
+                              maxLength: 256
+                              minLength: 1
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        maxItems: 12
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - key
+                        x-kubernetes-list-type: map
+                      vnetCIDR:
+                        description: |-
+                          vnetCIDR is the range of a new virtual network, whose first /24 becomes the subnet.
+                          It defaults to 10.0.0.0/16. Immutable.
+                        maxLength: 18
+                        type: string
+                    required:
+                    - location
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .vnetCIDR
+                      message: cannot be changed
+                      rule: has(self.vnetCIDR) == has(oldSelf.vnetCIDR) && (!has(self.vnetCIDR)
+                        || self.vnetCIDR == oldSelf.vnetCIDR)
                   type:
                     description: PlatformType names a cloud.
                     enum:
                     - AWS
+                    - Azure
                     type: string
                     x-kubernetes-validations:
                     - message: cannot be changed
@@ -377,6 +575,11 @@ spec:
                 - fieldPath: .aws
                   message: is required when type is AWS
                   rule: self.type != 'AWS' || has(self.aws)
+                - fieldPath: .azure
+                  message: is required when type is Azure
+                  rule: self.type != 'Azure' || has(self.azure)
+                - message: only one of aws and azure can be set
+                  rule: '!has(self.aws) || !has(self.azure)'
               pullSecret:
                 description: |-
                   pullSecret names a Secret in this namespace with the clusters' pull secret under
@@ -551,13 +754,13 @@ spec:
                       privateZoneID:
                         description: privateZoneID is the zone for subDomain.baseDomain
                           inside the network.
-                        maxLength: 253
+                        maxLength: 265
                         type: string
                       publicZoneID:
                         description: |-
                           publicZoneID is the zone that takes the cluster's public records. Give it to choose
                           between several zones with the base domain's name.
-                        maxLength: 253
+                        maxLength: 258
                         type: string
                     type: object
                   issuerURL:
@@ -659,6 +862,120 @@ spec:
                             x-kubernetes-list-map-keys:
                             - zone
                             x-kubernetes-list-type: map
+                        type: object
+                      azure:
+                        description: AzureInfrastructure holds the Azure resources
+                          that a cluster refers to.
+                        properties:
+                          cloud:
+                            description: cloud defaults to the credential's, else
+                              to AzurePublicCloud.
+                            enum:
+                            - AzurePublicCloud
+                            - AzureUSGovernmentCloud
+                            - AzureChinaCloud
+                            type: string
+                          resourceGroup:
+                            description: resourceGroup is the name of the group that
+                              takes the cluster's machines, disks and load balancers.
+                            maxLength: 90
+                            type: string
+                          securityGroupID:
+                            description: securityGroupID is the network security group
+                              of that subnet.
+                            maxLength: 255
+                            type: string
+                          subnetID:
+                            description: subnetID is where nodes run.
+                            maxLength: 355
+                            type: string
+                          subscriptionID:
+                            maxLength: 36
+                            type: string
+                          tenantID:
+                            maxLength: 36
+                            type: string
+                          vnetID:
+                            maxLength: 255
+                            type: string
+                          workloadIdentities:
+                            description: AzureWorkloadIdentities holds the managed
+                              identities that a cluster's operators act as.
+                            properties:
+                              cloudProvider:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              controlPlaneOperator:
+                                description: controlPlaneOperator is used by private
+                                  clusters alone.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              disk:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              file:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              imageRegistry:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              ingress:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              network:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                              nodePoolManagement:
+                                description: AzureIdentity refers to a managed identity.
+                                properties:
+                                  clientID:
+                                    maxLength: 36
+                                    type: string
+                                required:
+                                - clientID
+                                type: object
+                            type: object
                         type: object
                     type: object
                   serviceAccountSigningKey:
