@@ -32,7 +32,7 @@ type Platform interface {
 	// NeedsSigningKey says that HyperShift publishes no OIDC documents on this cloud, so a cluster
 	// must be given the key that matches those of its HCI.
 	NeedsSigningKey() bool
-	// CheckRelease says why nodes cannot run an OpenShift version on the HCI, or returns nil.
+	// CheckRelease returns a Problem if nodes cannot run an OpenShift version, such as "4.19.10", on the HCI.
 	CheckRelease(hci *v1alpha1.HostedClusterInfrastructure, version string) error
 
 	// Regions lists the regions to suggest. Others may work too.

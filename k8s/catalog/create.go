@@ -61,7 +61,8 @@ func (s *Service) admit(ctx context.Context, user access.User, input *HCI) (*HCI
 // secretRights keeps a user from spending a credential that they could not read themselves.
 func secretRights(hci *HCI) []access.Right {
 	var rights []access.Right
-	for _, ref := range []*v1alpha1.SecretReference{hci.Spec.CloudProvider, hci.Spec.PullSecret} {
+	signingKey, _ := credential.SigningKeySecret(hci, nil)
+	for _, ref := range []*v1alpha1.SecretReference{hci.Spec.CloudProvider, hci.Spec.PullSecret, signingKey} {
 		if ref != nil {
 			rights = append(rights, access.To(access.Get, access.Secrets).On(hci.Namespace, ref.Name))
 		}

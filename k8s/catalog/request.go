@@ -20,6 +20,9 @@ func NewRequest(ctx context.Context, h *hub.Hub, hci *HCI) (infra.Request, error
 	if request.Credential, err = secrets.Cloud(h.Cloud(hci.Spec.Platform.Type)); err != nil {
 		return request, err
 	}
+	if key, _ := secrets.SigningKey(); key != nil { // a bad one stops an apply before this, and must not stop a destroy
+		request.IssuerKey = &key.PublicKey
+	}
 	if request.Record, err = hci.Record(); err != nil {
 		return request, err
 	}

@@ -3,8 +3,6 @@ package cluster
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -30,7 +28,7 @@ func (s *Service) blueprint(ctx context.Context, user access.User, launch Launch
 		return b, err
 	}
 	var releaseErrs, poolErrs, networkErrs field.ErrorList
-	b.ReleaseImage, releaseErrs = chooseRelease(launch.ReleaseImage, releases, restricted)
+	b.ReleaseImage, releaseErrs = b.chooseRelease(launch.ReleaseImage, releases, restricted)
 	b.NodePools, poolErrs = b.completePools(launch.Name, launch.NodePools)
 	b.networks, networkErrs = chooseNetworks(machineNetwork(hci), launch.ClusterCIDR, launch.ServiceCIDR)
 	err = refusal.OfFields(slices.Concat(
@@ -108,22 +106,4 @@ func checkName(launch Launch) field.ErrorList {
 		return field.ErrorList{field.Invalid(path, launch.Name, why)}
 	}
 	return catalog.ValidateLabel(path, launch.Name, validation.DNS1123LabelMaxLength)
-}
-
-// chooseRelease takes an image, or the name of a ClusterImageSet. A release is code that runs on the hub,
-// so where the hub has a list, nothing else will do.
-func chooseRelease(asked string, releases []hub.Release, restricted bool) (string, field.ErrorList) {
-	path := field.NewPath("releaseImage")
-	if !restricted {
-		if asked == "" || strings.ContainsFunc(asked, unicode.IsSpace) {
-			return "", field.ErrorList{field.Required(path, "enter a release image; this hub has no ClusterImageSets to pick from")}
-		}
-		return asked, nil
-	}
-	for _, release := range releases {
-		if asked == "" || asked == release.Image || asked == release.Name {
-			return release.Image, nil
-		}
-	}
-	return "", field.ErrorList{field.Invalid(path, asked, "pick one of the releases that this hub offers")}
 }

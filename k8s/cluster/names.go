@@ -18,6 +18,7 @@ const maxNameLength = validation.DNS1123LabelMaxLength - len("klusterlet-")
 func pullSecret(cluster string) string       { return cluster + "-pull-secret" }
 func sshKeySecret(cluster string) string     { return cluster + "-ssh-key" }
 func etcdKeySecret(cluster string) string    { return cluster + "-etcd-encryption-key" }
+func signingKeySecret(cluster string) string { return cluster + "-sa-token-issuer-key" }
 func kubeconfigSecret(cluster string) string { return cluster + "-admin-kubeconfig" }
 func passwordSecret(cluster string) string   { return cluster + "-kubeadmin-password" }
 
@@ -88,7 +89,7 @@ func takenAtLaunch(ctx context.Context, h *hub.Hub, namespace, name string) (boo
 			return found, err
 		}
 	}
-	for _, secret := range []func(string) string{pullSecret, sshKeySecret, etcdKeySecret, kubeconfigSecret, passwordSecret} {
+	for _, secret := range []func(string) string{pullSecret, sshKeySecret, etcdKeySecret, signingKeySecret, kubeconfigSecret, passwordSecret} {
 		if found, err := hub.Find(ctx, h.Live, namespace, secret(name), hub.Metadata(hub.SecretKind)); found || err != nil {
 			return found, err
 		}

@@ -2,10 +2,12 @@ package cluster
 
 import (
 	"context"
+	"slices"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/catalog"
+	"github.com/berth-hcp/berth/k8s/credential"
 	"github.com/berth-hcp/berth/k8s/hub"
 )
 
@@ -43,6 +45,7 @@ func (s *Service) Options(ctx context.Context, user access.User, namespace, name
 		return Options{}, err
 	}
 	at := s.site(hci)
+	releases = slices.DeleteFunc(releases, func(r hub.Release) bool { return at.checkRelease(r) != nil })
 	options := Options{
 		Namespaces: namespaces, Releases: releases, AnyRelease: !restricted,
 		Zones: at.cloud.Zones(hci), Sizes: at.cloud.MachineSizes(), NodePools: at.defaultPools(),
@@ -58,8 +61,10 @@ func (s *Service) site(hci *catalog.HCI) site {
 	return site{hci: hci, cloud: s.Hub.Cloud(hci.Spec.Platform.Type)}
 }
 
+// besideCredential counts a signing key, which opens the cloud as a credential does.
 func besideCredential(hci *catalog.HCI, namespace string) bool {
-	return !hci.ValuesOnly() && hci.Namespace == namespace
+	signingKey, _ := credential.SigningKeySecret(hci, nil)
+	return (!hci.ValuesOnly() || signingKey != nil) && hci.Namespace == namespace
 }
 
 func machineNetwork(hci *catalog.HCI) []string {

@@ -48,6 +48,9 @@ type site struct {
 // defaultPools is one pool in each zone, with the least nodes that make a whole cluster.
 func (s site) defaultPools() []Pool {
 	zones := s.cloud.Zones(s.hci)
+	if len(zones) == 0 {
+		zones = []string{""}
+	}
 	pools := make([]Pool, len(zones))
 	for i, zone := range zones {
 		pools[i] = Pool{Zone: zone, Size: s.defaultSize(zone), Replicas: new(int32(1))}
@@ -105,12 +108,16 @@ func (s site) checkPool(pool Pool, path *field.Path) field.ErrorList {
 	if *pool.Replicas < 0 || *pool.Replicas > maxReplicas {
 		errs = append(errs, field.Invalid(path.Child("replicas"), *pool.Replicas, fmt.Sprintf("enter a number from 0 to %d", maxReplicas)))
 	}
-	if zones := s.cloud.Zones(s.hci); !slices.Contains(zones, pool.Zone) {
+	if zones := s.cloud.Zones(s.hci); len(zones) > 0 && !slices.Contains(zones, pool.Zone) {
 		return append(errs, field.Invalid(path.Child("zone"), pool.Zone, "the infrastructure is in "+strings.Join(zones, ", ")))
 	}
 	common := slices.ContainsFunc(s.cloud.MachineSizes(), func(size infra.MachineSize) bool { return size.Name == pool.Size })
 	if offered := s.sizes(pool.Zone); common && !slices.Contains(offered, pool.Size) {
-		why := fmt.Sprintf("zone %s does not offer %s; sizes that work there: %s", pool.Zone, pool.Size, cmp.Or(strings.Join(offered, ", "), "none of the common ones"))
+		where := "the region"
+		if pool.Zone != "" {
+			where = "zone " + pool.Zone
+		}
+		why := fmt.Sprintf("%s does not offer %s; sizes that work there: %s", where, pool.Size, cmp.Or(strings.Join(offered, ", "), "none of the common ones"))
 		errs = append(errs, field.Invalid(path.Child("size"), pool.Size, why))
 	}
 	return errs
@@ -120,7 +127,7 @@ func (s site) checkPool(pool Pool, path *field.Path) field.ErrorList {
 func namePool(cluster string, pool *Pool, earlier []Pool, path *field.Path) field.ErrorList {
 	taken := func() bool { return slices.ContainsFunc(earlier, func(p Pool) bool { return p.Name == pool.Name }) }
 	if pool.Name == "" {
-		pool.Name = cluster + "-" + pool.Zone
+		pool.Name = cluster + "-" + cmp.Or(pool.Zone, "workers")
 		if taken() || len(pool.Name) > validation.DNS1123LabelMaxLength {
 			pool.Name = cluster + "-pool-" + strconv.Itoa(len(earlier)+1)
 		}

@@ -40,13 +40,14 @@ func TestPoolsAreCompleted(t *testing.T) {
 		asked   []Pool
 		want    []string
 	}{
-		"one zone gets two nodes":         {siteIn("a"), "wren", nil, []string{"wren-a a usual 2"}},
-		"each zone gets a size it has":    {siteIn("a", "old"), "wren", nil, []string{"wren-a a usual 1", "wren-old old older 1"}},
-		"pools take the zones in turn":    {siteIn("a", "b"), "wren", make([]Pool, 3), []string{"wren-a a usual 2", "wren-b b usual 2", "wren-pool-3 a usual 2"}},
-		"names get the prefix once":       {siteIn("a"), "wren", []Pool{{Name: "gpu"}, {Name: "wren-db"}}, []string{"wren-gpu a usual 2", "wren-db a usual 2"}},
-		"zero nodes stay zero":            {siteIn("a"), "wren", []Pool{{Replicas: new(int32(0))}}, []string{"wren-a a usual 0"}},
-		"an uncommon size is let pass":    {siteIn("old"), "wren", []Pool{{Size: "rare"}}, []string{"wren-old old rare 2"}},
-		"a long name leaves out the zone": {siteIn("ap-southeast-2a"), long, nil, []string{long + "-pool-1 ap-southeast-2a usual 2"}},
+		"one zone gets two nodes":              {siteIn("a"), "wren", nil, []string{"wren-a a usual 2"}},
+		"a region without zones gets one pool": {siteIn(), "wren", nil, []string{"wren-workers  usual 2"}},
+		"each zone gets a size it has":         {siteIn("a", "old"), "wren", nil, []string{"wren-a a usual 1", "wren-old old older 1"}},
+		"pools take the zones in turn":         {siteIn("a", "b"), "wren", make([]Pool, 3), []string{"wren-a a usual 2", "wren-b b usual 2", "wren-pool-3 a usual 2"}},
+		"names get the prefix once":            {siteIn("a"), "wren", []Pool{{Name: "gpu"}, {Name: "wren-db"}}, []string{"wren-gpu a usual 2", "wren-db a usual 2"}},
+		"zero nodes stay zero":                 {siteIn("a"), "wren", []Pool{{Replicas: new(int32(0))}}, []string{"wren-a a usual 0"}},
+		"an uncommon size is let pass":         {siteIn("old"), "wren", []Pool{{Size: "rare"}}, []string{"wren-old old rare 2"}},
+		"a long name leaves out the zone":      {siteIn("ap-southeast-2a"), long, nil, []string{long + "-pool-1 ap-southeast-2a usual 2"}},
 	} {
 		pools, errs := c.site.completePools(c.cluster, c.asked)
 		var got []string

@@ -56,6 +56,9 @@ func (b blueprint) hostedCluster() *hyperv1.HostedCluster {
 	if b.hasSSHKey {
 		hc.Spec.SSHKey.Name = sshKeySecret(b.Name)
 	}
+	if status.Infrastructure.ServiceAccountSigningKey != nil {
+		hc.Spec.ServiceAccountSigningKey = &corev1.LocalObjectReference{Name: signingKeySecret(b.Name)}
+	}
 	b.cloud.RenderCluster(b.hci, hc)
 	return hc
 }

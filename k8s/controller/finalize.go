@@ -61,6 +61,9 @@ func (r *infrastructure) letGo(ctx context.Context, s *situation) error {
 	if !r.runs.halt(client.ObjectKeyFromObject(s.hci)) {
 		return nil
 	}
+	if err := r.deleteSigningKey(ctx, s); err != nil {
+		return err
+	}
 	s.released = true
 	return r.Save(ctx, s.hci, func() error {
 		controllerutil.RemoveFinalizer(s.hci, v1alpha1.Finalizer)

@@ -64,6 +64,9 @@ func (r *infrastructure) converge(ctx context.Context, s *situation) error {
 			return err
 		}
 	}
+	if err := r.renewSigningKey(ctx, s); err != nil {
+		return err
+	}
 	cleaning := s.sweeping() || s.lease == nil && s.record != nil && len(catalog.Confirmed(h)) > 0
 	switch {
 	case h.ValuesOnly() && s.sweeping():

@@ -38,12 +38,13 @@ func (t *tenant) supplySecrets(ctx context.Context) (time.Duration, error) {
 	keys, err := secrets.ClusterKeys()
 	if err != nil {
 		// The problem names the admin's Secrets, so the HCI's status has it.
-		t.warn(t.hc, infra.AsProblem(err).Reason, fmt.Sprintf("Infrastructure %q has no usable pull secret or SSH key to supply.", t.hci.Key()))
+		t.warn(t.hc, infra.AsProblem(err).Reason, fmt.Sprintf("Infrastructure %q has no usable pull secret or key to supply.", t.hci.Key()))
 		return pollInterval, nil
 	}
 	err = errors.Join(
 		t.supply(ctx, t.hc.Spec.PullSecret.Name, corev1.DockerConfigJsonKey, keys.PullSecret),
 		t.supply(ctx, t.hc.Spec.SSHKey.Name, sshKeyKey, keys.SSHKeys),
+		t.supplySigningKey(ctx, secrets, keys.SigningKey),
 		t.supplyEtcdKey(ctx),
 	)
 	if err != nil || t.lease.Keyed {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -133,7 +134,7 @@ func (s *situation) mayHaveBuilt() bool {
 
 // obstacle is what keeps the HCI from being built or verified.
 func (s *situation) obstacle() *infra.Problem {
-	return cmp.Or(s.obstacleToRemoval(), s.invalid, s.badClusterKeys)
+	return cmp.Or(s.obstacleToRemoval(), s.invalid, s.badClusterKeys, s.lostSigningKey())
 }
 
 // obstacleToRemoval is less: cleaning up needs the cloud's key and nothing else.
@@ -142,7 +143,8 @@ func (s *situation) obstacleToRemoval() *infra.Problem {
 }
 
 func (s *situation) task(op operation) task {
-	data, _ := json.Marshal(s.secrets.Provider.Data) // bytes by name, which always encode
+	signing := cmp.Or(s.secrets.Signing, &corev1.Secret{})
+	data, _ := json.Marshal([]any{s.secrets.Provider.Data, signing.Data}) // bytes by name, which always encode
 	return task{
 		operation: op, uid: s.hci.UID, generation: s.hci.Generation, credential: sha256.Sum256(data),
 		verifyRequest: s.hci.Annotations[v1alpha1.AnnotationVerifyRequestedAt],

@@ -25,6 +25,9 @@ func (s *situation) setStatus() {
 		status.Account, status.BaseDomain, status.SubDomain = s.record.Account, s.record.BaseDomain, s.record.SubDomain
 	}
 	s.setReport()
+	if status.Infrastructure != nil {
+		status.Infrastructure.ServiceAccountSigningKey = s.secrets.SigningRef
+	}
 	s.setBlocker()
 	s.setConditions()
 }
@@ -38,7 +41,7 @@ func (s *situation) setReport() {
 		status.Leftovers = w.report.Leftovers
 	}
 	if w.report.Infrastructure != nil {
-		status.Infrastructure = w.report.Infrastructure
+		status.Infrastructure = w.report.Infrastructure.DeepCopy()
 	}
 	if w.report.Offerings != nil {
 		status.Offerings = w.report.Offerings

@@ -19,14 +19,16 @@ const (
 	sshKeyKey     = "ssh-publickey"
 )
 
-// ClusterKeys is what a cluster gets from an HCI's Secrets. No cloud key and no private key is among it.
+// ClusterKeys is what a cluster gets from an HCI's Secrets. No cloud key and no private SSH key is among it.
 type ClusterKeys struct {
 	PullSecret []byte
 	// SSHKeys is in authorized_keys format, and may be empty.
 	SSHKeys []byte
+	// SigningKey is empty where the cluster makes its own.
+	SigningKey []byte
 }
 
-// ClusterKeys returns the checked pull secret and SSH public keys.
+// ClusterKeys returns the checked pull secret and keys.
 func (s Secrets) ClusterKeys() (ClusterKeys, error) {
 	pullSecret, err := s.pullSecret()
 	if err != nil {
@@ -41,7 +43,12 @@ func (s Secrets) ClusterKeys() (ClusterKeys, error) {
 			Remedy: "Store the content of the .pub file there, or leave it empty.",
 		}
 	}
-	return ClusterKeys{PullSecret: pullSecret, SSHKeys: sshKeys}, nil
+	keys := ClusterKeys{PullSecret: pullSecret, SSHKeys: sshKeys}
+	signingKey, err := s.SigningKey()
+	if signingKey != nil {
+		keys.SigningKey = EncodeSigningKey(signingKey)
+	}
+	return keys, err
 }
 
 func (s Secrets) pullSecret() ([]byte, error) {

@@ -2,6 +2,7 @@ package credential
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,18 +20,22 @@ const (
 // Secrets holds the Secrets that one HCI names. Its methods return an *infra.Problem, or nil.
 type Secrets struct {
 	hci *v1alpha1.HostedClusterInfrastructure
-	// Provider and pull are nil where the HCI names none, or the Secret is missing.
-	Provider, pull *corev1.Secret
+	// Each is nil where the HCI names none, or the Secret is missing.
+	Provider, Signing, pull *corev1.Secret
+	// SigningRef and OwnSigning are what SigningKeySecret says.
+	SigningRef *v1alpha1.SecretReference
+	OwnSigning bool
 }
 
 // Load reads the Secrets that an HCI names from the API server. It checks no user's access.
 func Load(ctx context.Context, h *hub.Hub, hci *v1alpha1.HostedClusterInfrastructure) (Secrets, error) {
-	provider, err := read(ctx, h, hci.Namespace, hci.Spec.CloudProvider)
-	if err != nil {
-		return Secrets{}, err
-	}
-	pull, err := read(ctx, h, hci.Namespace, hci.Spec.PullSecret)
-	return Secrets{hci: hci, Provider: provider, pull: pull}, err
+	s := Secrets{hci: hci}
+	s.SigningRef, s.OwnSigning = SigningKeySecret(hci, h.Cloud(hci.Spec.Platform.Type))
+	var errs [3]error
+	s.Provider, errs[0] = read(ctx, h, hci.Namespace, hci.Spec.CloudProvider)
+	s.pull, errs[1] = read(ctx, h, hci.Namespace, hci.Spec.PullSecret)
+	s.Signing, errs[2] = read(ctx, h, hci.Namespace, s.SigningRef)
+	return s, errors.Join(errs[:]...)
 }
 
 func read(ctx context.Context, h *hub.Hub, namespace string, ref *v1alpha1.SecretReference) (*corev1.Secret, error) {

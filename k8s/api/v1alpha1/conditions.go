@@ -42,6 +42,8 @@ const (
 	ReasonAccountChanged      = "AccountChanged"
 	ReasonPullSecretInvalid   = "PullSecretInvalid"
 	ReasonSSHKeyInvalid       = "SSHKeyInvalid"
+	ReasonSigningKeyInvalid   = "SigningKeyInvalid"
+	ReasonSigningKeyMissing   = "SigningKeyMissing"
 	ReasonInfraIDConflict     = "InfraIDConflict"
 	ReasonInfraIDInUse        = "InfraIDInUse"
 	ReasonClusterMissing      = "ClusterMissing"

@@ -38,6 +38,9 @@ const (
 	Finalizer = Prefix + "finalizer"
 	// CredentialInUse is both a finalizer and a label on a credential that an HCI names.
 	CredentialInUse = Prefix + "in-use"
+	// LabelSigningKeyOf marks a Secret as the signing key that Berth made for an infra ID.
+	// Once a cluster has been given that key, the Secret also has AnnotationCluster.
+	LabelSigningKeyOf = Prefix + "signing-key-of"
 )
 
 // Paused reports whether an admin has paused the HCI.
