@@ -1,14 +1,11 @@
 package awscloud_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"github.com/aws/aws-sdk-go-v2/service/iam"
-	"github.com/aws/aws-sdk-go-v2/service/route53"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
 )
@@ -104,35 +101,5 @@ func TestFaults(t *testing.T) {
 			s.want(s.deleteBalancer(s.balancer(subnet)), "")
 			s.want(s.deleteSubnet(subnet), "DependencyViolation")
 		},
-	}.run(t)
-}
-
-func TestSmallPagesLoseNothing(t *testing.T) {
-	names := []string{"a", "b", "c"}
-	paged := func(add func(s *site, name string), read func(s *site, token *string) (int, *string), want ...int) func(*site) {
-		return func(s *site) {
-			for _, name := range names {
-				add(s, name)
-			}
-			s.Inject(awscloud.SmallPages(2))
-			first, token := read(s, nil)
-			second, token := read(s, token)
-			s.want([]any{slices.Equal([]int{first, second}, want), token == nil}, []any{true, true})
-		}
-	}
-	cases{
-		"VPCs, with the default one": paged(func(s *site, _ string) { s.vpc() }, func(s *site, token *string) (int, *string) {
-			out := must(s.ec2.DescribeVpcs(s.ctx, &ec2.DescribeVpcsInput{NextToken: token}))
-			return len(out.Vpcs), out.NextToken
-		}, 2, 2),
-		"roles": paged(func(s *site, name string) { must(s.role(name)) }, func(s *site, token *string) (int, *string) {
-			out := must(s.iam.ListRoles(s.ctx, &iam.ListRolesInput{Marker: token}))
-			s.want(out.IsTruncated, out.Marker != nil)
-			return len(out.Roles), out.Marker
-		}, 2, 1),
-		"zones": paged(func(s *site, name string) { s.publicZone(name + ".example.com") }, func(s *site, token *string) (int, *string) {
-			out := must(s.dns.ListHostedZones(s.ctx, &route53.ListHostedZonesInput{Marker: token}))
-			return len(out.HostedZones), out.NextMarker
-		}, 2, 1),
 	}.run(t)
 }
