@@ -157,7 +157,7 @@ func unexplained(leftovers []v1alpha1.Resource) metav1.Condition {
 func underWay(reason string, rows []v1alpha1.Resource, goal v1alpha1.ResourceState, format string) metav1.Condition {
 	message := fmt.Sprintf(format, count(rows, goal), len(rows))
 	if i := slices.IndexFunc(rows, func(r v1alpha1.Resource) bool { return r.State == v1alpha1.StateWaiting }); i >= 0 {
-		return no(v1alpha1.ReasonWaiting, strings.TrimSpace(message+" "+rows[i].Message))
+		return no(v1alpha1.ReasonWaiting, fmt.Sprintf("%s %s %s: %s", message, rows[i].Kind, rows[i].Name, cmp.Or(rows[i].Message, "Waiting.")))
 	}
 	return no(reason, message)
 }
