@@ -603,7 +603,7 @@ func toasts() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = notice(Notice{Tone: Danger, Title: "Berth did not answer", Text: "What you typed is still here. Try again in a moment."}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = notice(Notice{Tone: Danger, Title: "Berth did not answer", Text: "Nothing on this page is lost. Try again in a moment."}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
@@ -45,7 +46,8 @@ func (b *tab) inspect(name, variant, scheme string) {
 	if dir == "" {
 		return
 	}
-	read[bool](b, `scrollTo(0, 0), document.getAnimations().forEach(a => a instanceof CSSTransition && a.finish()), true`)
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
+	read[bool](b, `scrollTo(0, 0), true`)
 	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 	sandbox.Must(b.t, err)
 	sandbox.Must(b.t, os.MkdirAll(dir, 0o755))
@@ -55,8 +57,8 @@ func (b *tab) inspect(name, variant, scheme string) {
 // prefer sets the system's colour scheme.
 func (b *tab) prefer(scheme string) {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-	})
-	sandbox.Must(b.t, err)
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+		{Name: "prefers-color-scheme", Value: scheme},
+		{Name: "prefers-reduced-motion", Value: "reduce"}, // with no GPU, a spinner costs a core
+	}})
 }

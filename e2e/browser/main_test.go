@@ -14,8 +14,10 @@ import (
 const banner = "Sandbox: AWS, sign-in, HyperShift and ACM are simulated."
 
 func TestMain(m *testing.M) {
-	os.Exit(sandbox.Main(m, sandbox.Options{
+	code := sandbox.Main(m, sandbox.Options{
 		StandIns:   standin.Options{Pace: 500 * time.Millisecond, UnknownAccountsAreElsewhere: true},
 		ServeFlags: []string{"--banner", banner},
-	}))
+	})
+	stopChromium()
+	os.Exit(code)
 }

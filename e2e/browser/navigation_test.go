@@ -19,7 +19,7 @@ func TestBackAndForwardRestoreThePageItsTitleAndItsScroll(t *testing.T) {
 		b.expect("location.pathname", path)
 		b.expect("document.title", heading+" · Berth")
 		b.expect("document.activeElement.textContent", heading)
-		b.expect(`document.querySelector("[aria-current=page]").innerText`, section)
+		b.expect(`document.querySelector("a[aria-current=page]").innerText`, section)
 	}
 	b.click(h.Name)
 	expectPage(h.Name, pathOf(h), "Infrastructure")

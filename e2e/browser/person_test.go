@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -76,9 +77,9 @@ func (b *tab) click(name string) {
 // fill types over what a field holds.
 func (b *tab) fill(label, text string) {
 	b.t.Helper()
-	b.press(field(label))
-	read[bool](b, field(label)+`.select(), true`)
-	b.do(chromedp.KeyEvent("\b" + strings.ReplaceAll(text, "\n", "\r")))
+	b.await(field(label))
+	read[bool](b, `(e => (e.focus(), e.select(), true))(`+field(label)+`)`)
+	call(b, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // choose picks the option whose words hold a text. A headless browser opens no list to click in.

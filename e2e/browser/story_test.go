@@ -89,7 +89,7 @@ func buildHeron(admin *tab, w *sandbox.World) {
 	defer lift()
 	admin.click("Create")
 	admin.status("Provisioning")
-	admin.await(nodesIn("Ready") + " > 12 && " + nodesIn("Creating") + " > 0")
+	admin.await(nodesIn("Ready") + " > 12 && " + nodesIn("Creating") + " + " + nodesIn("Waiting") + " > 0")
 	admin.look("infrastructure-provisioning")
 	admin.status("Available")
 	admin.expect(nodesIn("Ready"), read[string](admin, `String(document.querySelectorAll('[aria-label="Table of resources"] tbody tr').length)`))

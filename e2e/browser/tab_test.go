@@ -5,24 +5,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"os"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
-	"github.com/berth-hcp/berth/e2e/sandbox/tools"
 )
 
-// A tab is a browser with one user in it. Its test fails on any script error or breach of the content security policy.
+// A tab is a window with cookies of its own. Its test fails on any script error or breach of the content security policy.
 type tab struct {
 	t         *testing.T
 	ctx       context.Context
@@ -33,25 +32,19 @@ type tab struct {
 
 func newTab(t *testing.T, base string) *tab {
 	t.Helper()
-	path, err := tools.Chromium()
+	chromium, err := startChromium()
 	sandbox.Must(t, err)
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
-	})
 	b := &tab{t: t, base: base, downloads: t.TempDir()}
-	// Not the test's context, which ends before a failed test can say what the page showed.
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(stop)
-	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithListener(b.notice))
+	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext(), chromedp.WithListener(b.notice))
 	t.Cleanup(closeTab)
 	b.ctx = ctx
 	sandbox.Must(t, chromedp.Do(ctx, chromedp.EmulateViewport(desktopWidth, desktopHeight)))
+	call(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	_, err = chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: b.downloads,
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: b.downloads, BrowserContextID: chromedp.FromContext(ctx).BrowserContextID,
 	})
 	sandbox.Must(t, err)
+	b.prefer("light")
 	t.Cleanup(b.explainFailure)
 	return b
 }
@@ -77,7 +70,7 @@ func (b *tab) explainFailure() {
 	}
 }
 
-// signIn opens a path of the console in a new browser, by way of the identity provider's own page.
+// signIn opens a path of the console in a new tab, by way of the identity provider's own page.
 func signIn(t *testing.T, w *sandbox.World, user sandbox.User, path string) *tab {
 	t.Helper()
 	b := newTab(t, w.Berth.URL)
@@ -115,6 +108,12 @@ func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
 	defer cancel()
 	sandbox.Must(b.t, chromedp.Do(ctx, actions...))
+}
+
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, command, params)
+	sandbox.Must(b.t, err)
 }
 
 func evaluate[T any](b *tab, expression string) (T, error) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
 func TestValuesAreEnteredLaunchedOnAndDeletedWithNoCloudCall(t *testing.T) {
@@ -52,4 +53,29 @@ func TestValuesAreEnteredLaunchedOnAndDeletedWithNoCloudCall(t *testing.T) {
 	if calls := w.Account.Calls(); len(calls) > 0 {
 		t.Errorf("Berth called %s", calls[0].Action)
 	}
+}
+
+func TestAClusterThatCannotStartSaysWhy(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := entered(t, w, "a-name-as-long-as-some-teams-like-theirs-to-be")
+	roles := &h.Spec.Infrastructure.Platform.AWS.RolesRef
+	for _, arn := range []*string{
+		&roles.IngressARN, &roles.ImageRegistryARN, &roles.StorageARN, &roles.NetworkARN,
+		&roles.KubeCloudControllerARN, &roles.NodePoolManagementARN, &roles.ControlPlaneOperatorARN,
+	} {
+		*arn = "arn:aws:iam::" + w.Account.ID + ":role/never-made"
+	}
+	sandbox.Must(t, w.Client.Update(t.Context(), h))
+	sandbox.AwaitCondition(t, w.Client, h, v1alpha1.ConditionAvailable, "True")
+	b := signIn(t, w, w.TeamA, pathOf(h))
+	b.look("infrastructure-long-name")
+	b.click("Launch a cluster")
+	b.fill("Name", w.Name("dodo"))
+	b.click("Launch")
+	b.status("Failing")
+	b.see("It needs attention", "never-made")
+	b.look("cluster-failing")
+	b.click("Overview")
+	b.see("Needs attention", "never-made")
 }

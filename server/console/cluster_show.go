@@ -39,7 +39,7 @@ func clusterView(c cluster.Cluster) ui.Cluster {
 		NodePools: ui.Panel{Title: "Node pools", Table: ui.Table{Columns: []string{"Name", "Status", "Nodes", "Size", "Zone"}, Rows: each(c.NodePools, poolRow)}},
 	}
 	if c.Phase == cluster.Failing {
-		view.Heading.Summary, view.Notices = "", []ui.Notice{{Tone: ui.Danger, Title: "This needs a person", Text: c.Message}}
+		view.Heading.Summary, view.Notices = "", []ui.Notice{{Tone: ui.Danger, Title: "It needs attention", Text: c.Message}}
 	}
 	if c.Warning != "" {
 		view.Notices = append(view.Notices, ui.Notice{Tone: ui.Warning, Title: "It runs beside the cloud credential", Text: c.Warning})

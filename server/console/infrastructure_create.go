@@ -129,7 +129,7 @@ func (c *Console) planPage(d draft, answers url.Values, plan infra.Plan) page {
 		Panels: []ui.Panel{stepsPanel("Resources", plan.Steps)},
 	}
 	slots := slotsOf(groups(slices.Concat(d.basic, d.advanced), answers)...)
-	for _, check := range plan.Checks {
+	for _, check := range slices.Concat(where(plan.Checks, failed), where(plan.Checks, func(c infra.Check) bool { return !failed(c) })) {
 		row := ui.Check{Status: statusOfCheck[check.Result], Title: check.Name, Text: check.Message}
 		if field := fieldAt(slots, check.Field); failed(check) && field != nil && len(check.Choices) > 0 {
 			row.Fix = choiceFor(*field, check.Choices)

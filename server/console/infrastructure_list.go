@@ -62,7 +62,7 @@ func infrastructureRow(e catalog.Entry) ui.Row {
 	case e.NeedsAttention:
 		status.Note = e.Message
 	case (e.Phase == catalog.Provisioning || e.Phase == catalog.Deleting) && len(e.HCI.Status.Resources) > 0:
-		_, status.Note = progress(e.HCI)
+		status.Note = progress(e.HCI).Text
 	case e.Phase == catalog.Available && !e.Can.Launch:
 		status.Note = "Not open to your namespaces"
 	}
@@ -103,5 +103,5 @@ func launchCell(e catalog.Entry) ui.Value {
 	if !launchable(e) {
 		return ui.Value{}
 	}
-	return ui.Value{Actions: []ui.Action{{Label: "Launch", Of: "a cluster on " + e.HCI.Name, Icon: "launch", URL: launchURL(e.HCI.Key())}}}
+	return ui.Value{Actions: []ui.Action{{Label: "Launch", Of: "a cluster on " + e.HCI.Name, Icon: "launch", Weight: ui.Primary, URL: launchURL(e.HCI.Key())}}}
 }

@@ -67,10 +67,14 @@ func actionOn(hci *catalog.HCI, path string, action ui.Action) ui.Action {
 }
 
 // engineActions are the two that steer the engine: have it look now, and have it stop.
-func engineActions(hci *catalog.HCI, look, looking string) []ui.Action {
+func engineActions(hci *catalog.HCI, stuck bool) []ui.Action {
 	pause := actionOn(hci, "/pause", ui.Action{Label: "Pause", Icon: "pause", Post: true})
 	if hci.ValuesOnly() {
 		return []ui.Action{pause}
+	}
+	look, looking := "Verify", "Verifying…"
+	if stuck {
+		look, looking = "Retry now", "Retrying…"
 	}
 	if verifying(hci) {
 		look = looking
@@ -84,7 +88,7 @@ func infrastructureActions(e catalog.Entry, troubled bool) []ui.Action {
 	var actions []ui.Action
 	if e.Can.Update {
 		if !troubled && !deleting {
-			actions = engineActions(hci, "Verify", "Verifying…")
+			actions = engineActions(hci, false)
 		}
 		actions = append(actions, actionOn(hci, "/edit", ui.Action{Label: "Edit", Icon: "edit"}))
 	}
@@ -100,7 +104,7 @@ func infrastructureActions(e catalog.Entry, troubled bool) []ui.Action {
 // troubleNotice says why nothing moves, and offers the ways out.
 func troubleNotice(e catalog.Entry) (ui.Notice, bool) {
 	hci := e.HCI
-	notice := ui.Notice{Tone: ui.Danger, Title: "This needs a person", Text: e.Message, Facts: blockerFacts(hci.Status.Blocker)}
+	notice := ui.Notice{Tone: ui.Danger, Title: "It needs attention", Text: e.Message, Facts: blockerFacts(hci.Status.Blocker)}
 	switch {
 	case hci.Paused():
 		notice = ui.Notice{Tone: ui.Neutral, Title: "Paused", Text: "Berth makes no cloud call for it, and no new cluster can launch on it."}
@@ -133,7 +137,7 @@ func waysOut(e catalog.Entry) []ui.Action {
 	if hci.Paused() {
 		actions = append(actions, actionOn(hci, "/resume", ui.Action{Label: "Resume", Icon: "play", Post: true}))
 	} else {
-		actions = append(actions, engineActions(hci, "Retry now", "Retrying…")...)
+		actions = append(actions, engineActions(hci, reasonOf(e) != v1alpha1.ReasonDrifted)...)
 	}
 	if e.Can.Delete && (e.Phase == catalog.Deleting || len(hci.Status.Leftovers) > 0) {
 		actions = append(actions, actionOn(hci, "/abandon", ui.Action{Label: "Abandon", Weight: ui.Careful}))

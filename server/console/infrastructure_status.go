@@ -33,12 +33,15 @@ var toneOfReason = map[string]ui.Tone{
 	v1alpha1.ReasonDrifted:           ui.Warning,
 }
 
-var conditionTitles = []struct{ condition, title string }{
-	{v1alpha1.ConditionProviderSecret, "Secrets"},
-	{v1alpha1.ConditionInfrastructure, "Network and DNS"},
-	{v1alpha1.ConditionIAM, "Identities"},
-	{v1alpha1.ConditionReady, "Ready"},
-	{v1alpha1.ConditionAvailable, "Free for a cluster"},
+var conditionTitles = []struct {
+	condition, title string
+	built            bool // it is about what Berth builds
+}{
+	{v1alpha1.ConditionProviderSecret, "Secrets", false},
+	{v1alpha1.ConditionInfrastructure, "Network and DNS", true},
+	{v1alpha1.ConditionIAM, "Identities", true},
+	{v1alpha1.ConditionReady, "Ready", false},
+	{v1alpha1.ConditionAvailable, "Free for a cluster", false},
 }
 
 func reasonOf(e catalog.Entry) string {
@@ -65,7 +68,7 @@ func health(e catalog.Entry) []ui.Check {
 	var checks []ui.Check
 	for _, known := range conditionTitles {
 		condition := meta.FindStatusCondition(e.HCI.Status.Conditions, known.condition)
-		if condition == nil || e.Phase == catalog.Deleting {
+		if condition == nil || e.Phase == catalog.Deleting || known.built && e.HCI.ValuesOnly() {
 			continue
 		}
 		status := ui.Status{Tone: cmp.Or(toneOfReason[condition.Reason], ui.Danger), Text: "No"}

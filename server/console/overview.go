@@ -32,7 +32,7 @@ func (c *Console) showOverview(r *http.Request, user access.User) (page, error) 
 		Free:    freePanel(entries, creates), Running: runningPanel(clusters),
 	}
 	if rows := attentionRows(entries, clusters); len(rows) > 0 {
-		view.Heading.Summary = count(len(rows), "thing") + " will not move until someone acts."
+		view.Heading.Summary = count(len(rows), "thing") + " cannot go on until someone acts."
 		view.Attention = ui.Panel{Title: "Needs attention", Table: ui.Table{Columns: []string{"Name", "Status", "Why"}, Rows: firstRows(rows)}}
 	}
 	if slices.ContainsFunc(entries, launchable) {
@@ -96,7 +96,7 @@ func freePanel(entries []catalog.Entry, creates bool) ui.Panel {
 }
 
 func nothingFree(creates bool) ui.Empty {
-	empty := ui.Empty{Icon: "infrastructure", Title: "No infrastructure is free", Text: "Each holds one cluster at a time. Ask an administrator for more, or delete a cluster to free its own."}
+	empty := ui.Empty{Icon: "infrastructure", Title: "No infrastructure is free for you", Text: "Each holds one cluster at a time. Ask an administrator for more, or delete a cluster to free its own."}
 	if creates {
 		empty.Text, empty.Actions = "Each holds one cluster at a time. Create more, or delete a cluster to free its own.", []ui.Action{createAction}
 	}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,42 +17,33 @@ var statusOfCheck = map[infra.CheckResult]ui.Status{
 }
 
 var statusOfAction = map[infra.Action]ui.Status{
-	infra.ActionCreate:  {Tone: ui.Add, Text: "Create"},
-	infra.ActionAdopt:   {Tone: ui.Held, Text: "Adopt"},
-	infra.ActionRepair:  {Tone: ui.Warning, Text: "Repair"},
-	infra.ActionKeep:    {Tone: ui.OK, Text: "Keep"},
-	infra.ActionDelete:  {Tone: ui.Remove, Text: "Delete"},
+	infra.ActionCreate:  {Tone: ui.Add, Text: "To create"},
+	infra.ActionAdopt:   {Tone: ui.Held, Text: "To adopt"},
+	infra.ActionRepair:  {Tone: ui.Warning, Text: "To repair"},
+	infra.ActionKeep:    {Tone: ui.OK, Text: "To keep"},
+	infra.ActionDelete:  {Tone: ui.Remove, Text: "To delete"},
 	infra.ActionBlocked: {Tone: ui.Danger, Text: "Blocked"},
 }
 
 func failed(check infra.Check) bool { return check.Result == infra.CheckFailed }
 
-// stepsPanel lists what a plan would do to each resource. A resource that is yet to be made has no ID to show.
+// stepsPanel lists what a plan would do to each resource. The rarest actions go first, since they are the news.
 func stepsPanel(title string, steps []infra.Step) ui.Panel {
-	hasIDs := slices.ContainsFunc(steps, func(s infra.Step) bool { return s.ID != "" })
-	panel := ui.Panel{Title: title, Summary: tally(steps), Table: ui.Table{Columns: []string{"Resource", "Name", "Action"}}}
-	if hasIDs {
-		panel.Table.Columns[1] = "ID"
-	}
+	tally := map[infra.Action]int{}
 	for _, step := range steps {
-		cells := []ui.Value{{Text: step.Kind}, {Text: step.Name}}
-		if hasIDs {
-			cells = resourceCells(step.Resource)
-		}
-		panel.Table.Rows = append(panel.Table.Rows, ui.Row{Cells: append(cells, ui.Value{Status: statusOfAction[step.Action], Note: step.Message})})
+		tally[step.Action]++
 	}
-	return panel
-}
-
-// tally is "28 to create, 2 to adopt".
-func tally(steps []infra.Step) string {
-	var parts []string
-	for _, action := range items(each(steps, func(s infra.Step) string { return string(s.Action) })...) {
-		format := "%d to %s"
-		if action == string(infra.ActionBlocked) {
-			format = "%d %s"
-		}
-		parts = append(parts, fmt.Sprintf(format, len(where(steps, func(s infra.Step) bool { return string(s.Action) == action })), action))
-	}
-	return strings.Join(parts, ", ")
+	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b infra.Step) int {
+		return cmp.Or(cmp.Compare(tally[a.Action], tally[b.Action]), cmp.Compare(a.Action, b.Action))
+	})
+	summary := slices.Compact(each(steps, func(s infra.Step) string {
+		return fmt.Sprintf("%d %s", tally[s.Action], strings.ToLower(statusOfAction[s.Action].Text))
+	}))
+	slices.Reverse(summary)
+	return ui.Panel{Title: title, Summary: strings.Join(summary, ", "), Table: ui.Table{
+		Columns: []string{"Resource", "Name and ID", "Plan"},
+		Rows: each(steps, func(s infra.Step) ui.Row {
+			return ui.Row{Cells: append(resourceCells(s.Resource), ui.Value{Status: statusOfAction[s.Action], Note: s.Message})}
+		}),
+	}}
 }

@@ -83,8 +83,7 @@ func resourcesView(hci *catalog.HCI) ui.Resources {
 	// The table scrolls, so what is wrong goes first.
 	wrong := func(r ui.Resource) bool { return r.Status.Tone == ui.Danger || r.Status.Tone == ui.Warning }
 	view.Rows = append(where(view.Rows, wrong), where(view.Rows, func(r ui.Resource) bool { return !wrong(r) })...)
-	view.Done, view.Progress = progress(hci)
-	view.Working = view.Done < len(view.Rows)
+	view.Progress = progress(hci)
 	return view
 }
 
@@ -132,28 +131,32 @@ func entryFor[T any](all *[]T, fresh T, matches func(T) bool) *T {
 }
 
 // progress counts the resources that are as they should be: ready, or gone if the HCI is being destroyed.
-func progress(hci *catalog.HCI) (done int, words string) {
-	goal, states := "ready", []v1alpha1.ResourceState{v1alpha1.StateReady}
+func progress(hci *catalog.HCI) ui.Progress {
+	goal := v1alpha1.StateReady
 	if hci.DeletionTimestamp != nil {
-		goal, states = "removed", []v1alpha1.ResourceState{v1alpha1.StateDeleted, v1alpha1.StateKept}
+		goal = v1alpha1.StateDeleted
 	}
-	done = len(where(hci.Status.Resources, func(r v1alpha1.Resource) bool { return slices.Contains(states, r.State) }))
-	return done, fmt.Sprintf("%d of %d %s", done, len(hci.Status.Resources), goal)
+	due := where(hci.Status.Resources, func(r v1alpha1.Resource) bool { return r.State != v1alpha1.StateKept })
+	done := where(due, func(r v1alpha1.Resource) bool { return r.State == goal })
+	return ui.Progress{Done: len(done), Of: len(due), Text: fmt.Sprintf("%d of %d %s", len(done), len(due), strings.ToLower(string(goal)))}
 }
 
 func resourceCells(r v1alpha1.Resource) []ui.Value {
-	return []ui.Value{{Text: r.Kind, Note: r.Name}, {Text: r.ID, Code: true}}
+	if r.Name == "" || r.Name == r.ID {
+		return []ui.Value{{Text: r.Kind}, {Text: r.ID}}
+	}
+	return []ui.Value{{Text: r.Kind}, {Text: r.Name, Note: r.ID}}
 }
 
 func resourceTable(resources []v1alpha1.Resource) ui.Table {
-	return ui.Table{Columns: []string{"Resource", "ID"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
+	return ui.Table{Columns: []string{"Resource", "Name and ID"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
 		return ui.Row{Cells: resourceCells(r)}
 	})}
 }
 
 // resourceTableWithStates also says how each resource stands, and why.
 func resourceTableWithStates(resources []v1alpha1.Resource) ui.Table {
-	return ui.Table{Columns: []string{"Resource", "ID", "State"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
+	return ui.Table{Columns: []string{"Resource", "Name and ID", "State"}, Rows: each(resources, func(r v1alpha1.Resource) ui.Row {
 		return ui.Row{Cells: append(resourceCells(r), ui.Value{Status: resourceStatus(r), Note: r.Message})}
 	})}
 }

@@ -49,8 +49,8 @@ function pair(current, wanted) {
 function key(node) {
   if (node instanceof HTMLOptionElement) return `option=${node.value}`;
   if (!(node instanceof Element)) return node.nodeName;
-  // Not node.id, which a form's control of that name would hide.
-  const id = node.getAttribute("id");
+  // Where it leads tells a link or a form from the next, so the one in focus never turns into another.
+  const id = node.getAttribute("id") ?? node.getAttribute("href") ?? node.getAttribute("action");
   return id ? `${node.nodeName}#${id}` : `${node.nodeName}.${node.classList[0] ?? ""}`;
 }
 

@@ -32,5 +32,5 @@ function refresh() {
 function relative(seconds) {
   const unit = UNITS.find(([, length]) => Math.abs(seconds) >= length);
   if (unit) return words.format(Math.trunc(seconds / unit[1]), unit[0]);
-  return seconds > 5 ? "in under a minute" : "just now";
+  return seconds > 2 ? "in under a minute" : "just now";
 }
