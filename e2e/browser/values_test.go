@@ -59,6 +59,7 @@ func TestAClusterThatCannotStartSaysWhy(t *testing.T) {
 	t.Parallel()
 	w := sandbox.NewWorld(t)
 	h := entered(t, w, "a-name-as-long-as-some-teams-like-theirs-to-be")
+	// With its roles in an account that the operator's stand-in can look into, its made-up values are found out.
 	roles := &h.Spec.Infrastructure.Platform.AWS.RolesRef
 	for _, arn := range []*string{
 		&roles.IngressARN, &roles.ImageRegistryARN, &roles.StorageARN, &roles.NetworkARN,
@@ -74,8 +75,8 @@ func TestAClusterThatCannotStartSaysWhy(t *testing.T) {
 	b.fill("Name", w.Name("dodo"))
 	b.click("Launch")
 	b.status("Failing")
-	b.see("It needs attention", "never-made")
+	b.see("It needs attention", h.Spec.Infrastructure.IssuerURL)
 	b.look("cluster-failing")
 	b.click("Overview")
-	b.see("Needs attention", "never-made")
+	b.see("Needs attention", h.Spec.Infrastructure.IssuerURL)
 }

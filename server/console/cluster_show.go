@@ -36,7 +36,7 @@ func clusterView(c cluster.Cluster) ui.Cluster {
 	view := ui.Cluster{
 		Heading:  ui.Heading{Crumbs: []ui.Link{clustersLink}, Title: c.Name, Status: clusterStatus(c.Phase), Summary: c.Message, Actions: clusterActions(c)},
 		Timeline: each(c.Timeline, milestone), Access: accessFacts(c), Details: clusterFacts(c),
-		NodePools: ui.Panel{Title: "Node pools", Table: ui.Table{Columns: []string{"Name", "Status", "Nodes", "Size", "Zone"}, Rows: each(c.NodePools, poolRow)}},
+		NodePools: ui.Panel{Title: "Node pools", Table: ui.Table{Columns: []string{"Name", "Status", "Nodes", "Size", "Zone"}, Rows: poolRows(c)}},
 	}
 	if c.Phase == cluster.Failing {
 		view.Heading.Summary, view.Notices = "", []ui.Notice{{Tone: ui.Danger, Title: "It needs attention", Text: c.Message}}
@@ -105,12 +105,17 @@ func networksPhrase(n cluster.Networks) string {
 	return phrase(named("Machines", strings.Join(n.Machine, ", ")), named("Pods", n.Cluster), named("Services", n.Service))
 }
 
-func poolRow(p cluster.NodePool) ui.Row {
-	status := ui.Value{Status: ui.Status{Tone: ui.Busy, Text: "Starting"}, Note: p.Message}
-	if p.Ready {
-		status.Status = ui.Status{Tone: ui.OK, Text: "Ready"}
-	}
-	return ui.Row{Key: "pool/" + p.Name, Cells: []ui.Value{
-		{Text: p.Name}, status, {Text: fmt.Sprintf("%d of %d", p.ReadyNodes, p.Replicas)}, {Text: p.Size}, {Text: p.Zone},
-	}}
+func poolRows(c cluster.Cluster) []ui.Row {
+	return each(c.NodePools, func(p cluster.NodePool) ui.Row {
+		status := ui.Value{Status: ui.Status{Tone: ui.Waiting, Text: "Not ready"}, Note: p.Message}
+		switch {
+		case c.Phase == cluster.Deleting:
+			status = ui.Value{Status: clusterStatus(c.Phase)}
+		case p.Ready:
+			status.Status = ui.Status{Tone: ui.OK, Text: "Ready"}
+		}
+		return ui.Row{Key: "pool/" + p.Name, Cells: []ui.Value{
+			{Text: p.Name}, status, {Text: fmt.Sprintf("%d of %d", p.ReadyNodes, p.Replicas)}, {Text: p.Size}, {Text: p.Zone},
+		}}
+	})
 }
