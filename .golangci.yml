@@ -3,6 +3,7 @@ version: "2"
 run:
   timeout: 30m
   allow-serial-runners: true
+  build-tags: [hypershift]
 
 linters:
   default: none

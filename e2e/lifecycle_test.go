@@ -65,6 +65,7 @@ func TestKubectlBuildsAnHCIAndTheAccountEndsAsItWas(t *testing.T) {
 	s.expectText(s.kubectl(s.Admin, manifest, "apply", "-f", "-"), "unchanged")
 	built := s.inventory()
 
+	s.StandIns.AddonStandsAside(s.Name("wren"))
 	hc := s.launch(s.TeamA, h, "wren")
 	s.expectText(s.await(h, v1alpha1.ReasonLeased), hc.Name)
 	addons := &unstructured.Unstructured{}
@@ -93,6 +94,7 @@ func TestAnHCIIsReusedByAnotherTeamAfterAPlainDelete(t *testing.T) {
 	s := newScene(t)
 	h := s.available(s.hci("heron"))
 	built := s.inventory()
+	s.StandIns.AddonStandsAside(s.Name("wren"))
 	first := s.launch(s.TeamA, h, "wren")
 	firstKey := secretNamed(first.Namespace, first.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
 	s.exists(firstKey)

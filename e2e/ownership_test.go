@@ -22,13 +22,12 @@ func clusterTag(kind ec2types.ResourceType, infraID string) []ec2types.TagSpecif
 }
 
 // foreignVPC is what another tool's cluster leaves in an account.
-func (s *scene) foreignVPC(infraID string) string {
+func (s *scene) foreignVPC(infraID string) {
 	s.t.Helper()
-	out, err := s.ec2().CreateVpc(s.t.Context(), &ec2.CreateVpcInput{
+	_, err := s.ec2().CreateVpc(s.t.Context(), &ec2.CreateVpcInput{
 		CidrBlock: new("192.168.0.0/20"), TagSpecifications: clusterTag(ec2types.ResourceTypeVpc, infraID),
 	})
 	s.must(err)
-	return *out.Vpc.VpcId
 }
 
 func TestALaterHCIWithTheSameInfraIDTouchesNothing(t *testing.T) {

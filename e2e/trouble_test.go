@@ -8,7 +8,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
@@ -109,15 +108,14 @@ func TestASlowResourceHoldsUpNoOtherHCI(t *testing.T) {
 func TestTwentyThrottledHCIsShowAsWaitingAndAllFinish(t *testing.T) {
 	s := newScene(t)
 	s.Account.Inject(awscloud.Throttle("*").Every(3))
-	changes, err := s.Client.Watch(t.Context(), &v1alpha1.HostedClusterInfrastructureList{}, client.InNamespace(s.Namespace))
-	s.must(err)
-	defer changes.Stop()
+	changes, stop := s.WatchHCIs(t)
+	defer stop()
 	for i := range 20 {
 		s.create(s.hci(fmt.Sprint("heron", i)))
 	}
 
 	free, waited := map[string]bool{}, false
-	for change := range changes.ResultChan() {
+	for change := range changes {
 		h := change.Object.(*HCI)
 		if c := meta.FindStatusCondition(h.Status.Conditions, v1alpha1.ConditionAvailable); c != nil {
 			if v1alpha1.NeedsAttention(c.Reason) {
@@ -131,8 +129,7 @@ func TestTwentyThrottledHCIsShowAsWaitingAndAllFinish(t *testing.T) {
 			break
 		}
 	}
-	counts, err := s.Account.Counts(t.Context())
-	s.must(err)
+	counts := s.counts()
 	if len(free) != 20 || !waited || counts["vpc"] != 20 || counts["address"] != 20 || counts["role"] != 160 {
 		t.Errorf("%d finished, waiting was shown: %t, and the account has %v", len(free), waited, counts)
 	}

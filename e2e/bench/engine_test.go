@@ -1,7 +1,6 @@
 package bench_test
 
 import (
-	"context"
 	"testing"
 	"time"
 
@@ -59,17 +58,14 @@ func (e engine) destroy(hcis ...*HCI) {
 // each begins something for every HCI, and returns when it is done for all.
 func (e engine) each(hcis []*HCI, begin func(*HCI) error, done func(watch.EventType, *HCI) bool) {
 	e.tb.Helper()
-	ctx, cancel := context.WithTimeout(e.tb.Context(), 5*time.Minute)
-	defer cancel()
-	changes, err := e.world.Client.Watch(ctx, &v1alpha1.HostedClusterInfrastructureList{}, client.InNamespace(e.world.Namespace))
-	sandbox.Must(e.tb, err)
-	defer changes.Stop()
+	changes, stop := e.world.WatchHCIs(e.tb)
+	defer stop()
 	pending := map[string]*HCI{}
 	for _, h := range hcis {
 		sandbox.Must(e.tb, begin(h))
 		pending[h.Name] = h
 	}
-	for change := range changes.ResultChan() {
+	for change := range changes {
 		if latest, ok := change.Object.(*HCI); ok && pending[latest.Name] != nil {
 			if *pending[latest.Name] = *latest; done(change.Type, latest) {
 				delete(pending, latest.Name)

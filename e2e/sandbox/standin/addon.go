@@ -25,6 +25,8 @@ func (a *addon) Reconcile(ctx context.Context, request reconcile.Request) (recon
 	var hc hyperv1.HostedCluster
 	err := a.cached.Get(ctx, request.NamespacedName, &hc)
 	switch {
+	case a.addonOff.get(request.Name):
+		err = nil
 	case apierrors.IsNotFound(err):
 		err = a.detach(ctx, request.Name)
 	case err == nil && running(&hc) && !a.offered.get(hc.UID):

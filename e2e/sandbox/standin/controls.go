@@ -14,6 +14,7 @@ type Controls struct {
 	recheck    table[string, bool]
 	held       table[string, bool]
 	addonFirst table[string, bool]
+	addonOff   table[string, bool]
 
 	autoImported table[string, bool]
 	stillJoined  table[types.UID, bool]
@@ -49,6 +50,9 @@ func (c *Controls) HoldTerminating(cluster string) (release func()) {
 // AddonGoesFirst has the add-on create a cluster's ManagedCluster at the last
 // moment: just as someone else asks to create it.
 func (c *Controls) AddonGoesFirst(cluster string) { c.addonFirst.set(cluster, true) }
+
+// AddonStandsAside has the add-on neither import nor detach a cluster, as with autoImportDisabled.
+func (c *Controls) AddonStandsAside(cluster string) { c.addonOff.set(cluster, true) }
 
 // AutoImported reports whether it was the add-on that created a cluster's ManagedCluster.
 func (c *Controls) AutoImported(cluster string) bool { return c.autoImported.get(cluster) }
