@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
@@ -182,22 +184,79 @@ func TestALostEtcdKeyIsNotReplaced(t *testing.T) {
 	}
 }
 
-func TestAReservationWhoseLaunchDiedExpires(t *testing.T) {
+func (s *scene) setLease(h *HCI, lease v1alpha1.Lease) {
+	s.t.Helper()
+	s.edit(h, func() { h.SetLease(&lease) })
+}
+
+func refTo(hc *hyperv1.HostedCluster) v1alpha1.ClusterReference {
+	return v1alpha1.ClusterReference{Namespace: hc.Namespace, Name: hc.Name}
+}
+
+func TestALaunchThatDiedHalfwayIsUndoneOnceItsTimeIsUp(t *testing.T) {
 	s := newScene(t)
 	h := s.available(s.valuesHCI("egret"))
-	s.edit(h, func() {
-		h.SetLease(&v1alpha1.Lease{
-			Cluster: v1alpha1.ClusterReference{Namespace: s.TeamA.Namespace, Name: s.Name("wren")},
-			Phase:   v1alpha1.LeaseReserved, Since: metav1.NewTime(time.Now().Add(-58 * time.Second)),
-		})
-	})
-	sandbox.Eventually(t, func() error {
-		var latest HCI
-		s.must(s.Client.Get(t.Context(), client.ObjectKeyFromObject(h), &latest))
-		if lease := latest.Annotations[v1alpha1.AnnotationLease]; lease != "" {
-			return fmt.Errorf("still leased: %s", lease)
-		}
-		return nil
-	})
+	hc := handWritten(h, s.TeamA.Namespace, s.Name("wren"))
+	reservation := v1alpha1.Lease{Cluster: refTo(hc), Phase: v1alpha1.LeaseReserved, Since: metav1.NewTime(time.Now().Add(time.Hour))}
+	s.setLease(h, reservation)
+	s.await(h, v1alpha1.ReasonLeased)
+	s.create(hc)
+	s.awaitPhase(hc, "Waiting")
+	s.expectNoSecrets(hc.Namespace)
+
+	reservation.Since = metav1.NewTime(time.Now().Add(-time.Minute))
+	s.setLease(h, reservation)
+	sandbox.AwaitGone(t, s.Client, hc)
 	s.await(h, v1alpha1.ReasonFree)
+}
+
+func TestALeaseThatNamesSomeoneElsesClusterDoesItNoHarm(t *testing.T) {
+	s := newScene(t)
+	victim := s.launch(s.TeamB, s.available(s.valuesHCI("egret")), "finch")
+	imported := managedCluster(victim.Name)
+	s.exists(imported)
+	secrets := s.secretNames(victim.Namespace)
+
+	h := s.available(s.valuesHCI("stork"))
+	for _, uid := range []types.UID{"", "another", victim.UID} {
+		s.setLease(h, v1alpha1.Lease{Cluster: refTo(victim), ClusterUID: uid, Phase: v1alpha1.LeaseEnding, Since: victim.CreationTimestamp})
+		sandbox.Eventually(t, func() error {
+			latest := &HCI{ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: h.Name}}
+			if s.exists(latest); latest.Annotations[v1alpha1.AnnotationLease] != "" {
+				return errors.New("the lease has not ended")
+			}
+			return nil
+		})
+	}
+	after := managedCluster(victim.Name)
+	if !s.exists(victim) || victim.DeletionTimestamp != nil || !s.exists(after) || after.UID != imported.UID || after.DeletionTimestamp != nil {
+		t.Error("the cluster was deleted or detached")
+	}
+	if !slices.Equal(secrets, s.secretNames(victim.Namespace)) {
+		t.Error("its Secrets have changed")
+	}
+}
+
+func TestAClusterThatLosesItsAnnotationKeepsItsLeaseAndCanBeDeleted(t *testing.T) {
+	s := newScene(t)
+	h := s.available(s.valuesHCI("egret"))
+	hc := s.launch(s.TeamA, h, "wren")
+	s.edit(hc, func() { delete(hc.Annotations, v1alpha1.AnnotationInfrastructure) })
+	if got := s.awaitPhase(hc, "Ready").Infrastructure; got != h.Key() {
+		t.Errorf("it is on %q", got)
+	}
+	s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
+	sandbox.AwaitGone(t, s.Client, hc)
+	s.await(h, v1alpha1.ReasonFree)
+	s.expectNoSecrets(hc.Namespace)
+}
+
+func TestAKubeconfigThatIsNotTheClustersOwnIsNotServed(t *testing.T) {
+	s := newScene(t)
+	hc := s.launch(s.TeamA, s.available(s.valuesHCI("egret")), "wren")
+	s.call(s.TeamA, http.MethodGet, pathOfCluster(hc)+"/kubeconfig", nil, http.StatusOK)
+	s.edit(hc, func() { hc.Spec.PausedUntil = new("true") })
+	secret := secretNamed(hc.Namespace, hc.Status.KubeConfig.Name)
+	s.edit(secret, func() { secret.OwnerReferences = nil })
+	s.call(s.TeamA, http.MethodGet, pathOfCluster(hc)+"/kubeconfig", nil, http.StatusConflict)
 }

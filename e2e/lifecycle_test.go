@@ -103,9 +103,7 @@ func TestAnHCIIsReusedByAnotherTeamAfterAPlainDelete(t *testing.T) {
 	s.await(h, v1alpha1.ReasonFree)
 	s.expectInventory(built)
 	s.expectNoSecrets(first.Namespace)
-	if s.exists(managedCluster(first.Name)) {
-		t.Error("the first cluster is still imported")
-	}
+	sandbox.AwaitGone(t, s.Client, managedCluster(first.Name))
 
 	s.Account.ResetCalls()
 	second := s.launch(s.TeamB, h, "finch")

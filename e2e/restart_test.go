@@ -131,6 +131,9 @@ func restoredWithoutCluster(s *scene) {
 	s.expectNoWrites()
 
 	s.call(s.Admin, http.MethodPost, pathOfHCI(restored)+"/release-lease", nil, http.StatusAccepted)
+	s.await(restored, v1alpha1.ReasonUnexplainedMachines) // they could be a later cluster's than the backup knows
+	s.expectNoWrites()
+	s.confirmRemoval(restored)
 	s.await(restored, v1alpha1.ReasonFree)
 	s.expectInventory(built)
 }

@@ -134,3 +134,12 @@ func TestTwentyThrottledHCIsShowAsWaitingAndAllFinish(t *testing.T) {
 		t.Errorf("%d finished, waiting was shown: %t, and the account has %v", len(free), waited, counts)
 	}
 }
+
+func TestAStaleAbandonAnnotationDoesNotTurnADestroyIntoALeak(t *testing.T) {
+	s := newScene(t)
+	h := s.hci("heron")
+	h.Annotations = map[string]string{v1alpha1.AnnotationAbandon: "true"}
+	s.call(s.Admin, http.MethodDelete, pathOfHCI(s.available(h)), nil, http.StatusAccepted)
+	sandbox.AwaitGone(t, s.Client, h)
+	s.expectInventory(s.before)
+}

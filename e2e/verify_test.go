@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -74,6 +75,15 @@ func TestAZoneIsAddedUnderARunningCluster(t *testing.T) {
 	s.destroy(h)
 }
 
+func (s *scene) confirmRemoval(h *HCI) {
+	s.t.Helper()
+	var ids []string
+	for _, leftover := range h.Status.Leftovers {
+		ids = append(ids, leftover.ID)
+	}
+	s.call(s.Admin, http.MethodPost, pathOfHCI(h)+"/confirm-removal", api.RemovalConfirmation{IDs: ids}, http.StatusAccepted)
+}
+
 func TestAnUnexplainedMachineBlocksUntilAnAdminConfirms(t *testing.T) {
 	s := newScene(t)
 	h := s.available(s.hci("heron"))
@@ -87,21 +97,17 @@ func TestAnUnexplainedMachineBlocksUntilAnAdminConfirms(t *testing.T) {
 		s.must(err)
 		return *out.Instances[0].InstanceId
 	}
-	confirm := func() {
-		var ids []string
-		for _, leftover := range h.Status.Leftovers {
-			ids = append(ids, leftover.ID)
-		}
-		s.call(s.Admin, http.MethodPost, pathOfHCI(h)+"/confirm-removal", map[string]any{"ids": ids}, http.StatusAccepted)
-	}
 
 	machine := start()
 	s.Account.ResetCalls()
 	s.verify(h)
 	s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
+	if seen := s.call(s.TeamA, http.MethodGet, pathOfHCI(h), nil, http.StatusOK); strings.Contains(seen, machine) {
+		t.Errorf("a consumer sees what another left: %s", seen)
+	}
 	s.refusedLaunch(s.TeamA, api.Launch{Name: s.Name("wren"), Infrastructure: h.Key()}, http.StatusConflict)
 	s.expectNoWrites()
-	confirm()
+	s.confirmRemoval(h)
 	s.await(h, v1alpha1.ReasonFree)
 	s.expectInventory(built)
 
@@ -111,7 +117,7 @@ func TestAnUnexplainedMachineBlocksUntilAnAdminConfirms(t *testing.T) {
 	s.remove(h)
 	s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
 	s.expectNoWrites()
-	confirm()
+	s.confirmRemoval(h)
 	sandbox.AwaitGone(t, s.Client, h)
 	s.expectInventory(s.before)
 }

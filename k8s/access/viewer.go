@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"time"
 )
 
 // Viewer answers the many questions of one page for one user. After an error every
@@ -43,25 +42,10 @@ func (v *Viewer) ask(right Right) bool {
 	}
 	allowed, ok := v.asked[right]
 	if !ok {
-		allowed, v.err = v.recall(right)
+		allowed, v.err = v.reviewer.memory.recall(question{v.identity, right}, func() (bool, error) {
+			return v.reviewer.review(v.ctx, v.user, right)
+		})
 		v.asked[right] = allowed
 	}
 	return allowed
-}
-
-func (v *Viewer) recall(right Right) (bool, error) {
-	type question struct {
-		identity [sha256.Size]byte
-		right    Right
-	}
-	key, answers := question{v.identity, right}, v.reviewer.answers.Load()
-	if allowed, ok := answers.Get(key); ok {
-		return allowed.(bool), nil
-	}
-	trusted := time.Now().After(answers.trustFrom)
-	allowed, err := v.reviewer.review(v.ctx, v.user, right)
-	if err == nil && trusted {
-		answers.Set(key, allowed, answerLifetime)
-	}
-	return allowed, err
 }

@@ -19,11 +19,16 @@ func SplitKey(key string) (namespace, name string) {
 	return namespace, name
 }
 
+// Names reports whether a cluster itself names the HCI. A lease is the word of whoever may write the
+// HCI, so the engine binds, imports and deletes only a cluster that agrees.
+func Names(hci *HCI, cluster *hyperv1.HostedCluster) bool {
+	return cluster.Annotations[v1alpha1.AnnotationInfrastructure] == hci.Key() && cluster.Spec.InfraID == hci.InfraID()
+}
+
 // Asks reports whether a cluster asks for the HCI, from a namespace that it allows and with its infra ID.
 // Anyone can write the annotation, so it counts for nothing alone.
 func Asks(hci *HCI, cluster *hyperv1.HostedCluster) bool {
-	return cluster.Annotations[v1alpha1.AnnotationInfrastructure] == hci.Key() &&
-		hci.Allows(cluster.Namespace) && cluster.Spec.InfraID == hci.InfraID()
+	return Names(hci, cluster) && hci.Allows(cluster.Namespace)
 }
 
 // Waits reports whether a cluster asks for the HCI and has not started. Without the lease it gets no pull
@@ -45,9 +50,9 @@ func Holds(hci *HCI, lease *v1alpha1.Lease, cluster *hyperv1.HostedCluster) bool
 	case lease.Cluster.Namespace != cluster.Namespace || lease.Cluster.Name != cluster.Name:
 		return false
 	case lease.ClusterUID == "" || hci.Restored(lease): // there is no UID to go by
-		return cluster.Spec.InfraID == hci.InfraID()
+		return Names(hci, cluster)
 	}
-	return lease.ClusterUID == cluster.UID
+	return lease.ClusterUID == cluster.UID && cluster.Spec.InfraID == hci.InfraID()
 }
 
 // Occupied reports whether a cluster may be using an HCI's resources, given all that have its infra ID. The lease may be nil.

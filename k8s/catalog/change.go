@@ -71,7 +71,8 @@ func (s *Service) ConfirmRemoval(ctx context.Context, user access.User, namespac
 	})
 }
 
-// Release ends the lease of a restored HCI whose cluster will not be restored. The engine then sweeps what it left.
+// Release ends the lease of a restored HCI whose cluster will not be restored. The engine then sweeps
+// what it left; machines and volumes wait for ConfirmRemoval.
 func (s *Service) Release(ctx context.Context, user access.User, namespace, name string) (Entry, error) {
 	return s.change(ctx, user, namespace, name, func(hci *HCI) error {
 		lease, _ := hci.Lease() // the conditions report a damaged lease
@@ -85,7 +86,7 @@ func (s *Service) Release(ctx context.Context, user access.User, namespace, name
 		case exists || !hci.Restored(lease) || lease.Phase == v1alpha1.LeaseSweeping:
 			return refusal.New(refusal.Conflict, "The lease of %q ends by itself when its cluster is deleted.", name)
 		}
-		lease.Phase = v1alpha1.LeaseEnding
+		lease.Phase, lease.Released = v1alpha1.LeaseEnding, true
 		hci.SetLease(lease)
 		return nil
 	})

@@ -36,8 +36,9 @@ func (s *Service) admit(ctx context.Context, user access.User, input *HCI) (*HCI
 	hci := &HCI{Spec: *input.Spec.DeepCopy(), ObjectMeta: metav1.ObjectMeta{
 		Namespace: input.Namespace, Name: input.Name, Labels: input.Labels, Annotations: maps.Clone(input.Annotations),
 	}}
-	delete(hci.Annotations, v1alpha1.AnnotationRecord)
-	delete(hci.Annotations, v1alpha1.AnnotationLease)
+	for _, copied := range []string{v1alpha1.AnnotationRecord, v1alpha1.AnnotationLease, v1alpha1.AnnotationAbandon, v1alpha1.AnnotationConfirmRemoval} {
+		delete(hci.Annotations, copied)
+	}
 	metav1.SetMetaDataAnnotation(&hci.ObjectMeta, v1alpha1.AnnotationRequestedBy, user.Name)
 	if hci.Namespace == "" {
 		return nil, refusal.OfField(refusal.Invalid, "metadata.namespace", "pick a namespace")

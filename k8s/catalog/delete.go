@@ -16,14 +16,18 @@ func (s *Service) Delete(ctx context.Context, user access.User, namespace, name 
 	if err != nil {
 		return err
 	}
-	if policy != "" && policy != hci.Spec.DeletionPolicy {
-		_, err := s.change(ctx, user, namespace, name, func(hci *HCI) error {
-			hci.Spec.DeletionPolicy = policy
-			return nil
-		})
-		if err != nil {
-			return err
+	err = s.Hub.Edit(ctx, hci, func() error {
+		if hci.DeletionTimestamp == nil {
+			delete(hci.Annotations, v1alpha1.AnnotationAbandon) // left by an Abandon that failed, it would spoil this
 		}
+		if policy == "" || policy == hci.Spec.DeletionPolicy {
+			return nil
+		}
+		hci.Spec.DeletionPolicy = policy
+		return s.Access.Require(ctx, user, append(secretRights(hci), access.To(access.Update, access.HCIs).On(namespace, name))...)
+	})
+	if err != nil {
+		return refusal.OfWrite(err)
 	}
 	return s.remove(ctx, hci)
 }

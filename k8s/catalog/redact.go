@@ -6,6 +6,7 @@ import (
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -28,7 +29,7 @@ func (s *Service) redact(ctx context.Context, viewer *access.Viewer, e *Entry) e
 		delete(hci.Annotations, key)
 	}
 	if !e.Can.Update && !e.Can.Delete {
-		status.Leftovers, status.Blocker = nil, nil // their names are those of another team's workloads
+		hideLeftovers(status)
 	}
 	others, err := s.Hub.Clusters(ctx, hub.ByInfraID, hci.InfraID())
 	if err != nil {
@@ -49,4 +50,14 @@ func (s *Service) redact(ctx context.Context, viewer *access.Viewer, e *Entry) e
 		}
 	}
 	return nil
+}
+
+// hideLeftovers drops what names another team's workloads, the messages that may quote it included.
+func hideLeftovers(status *v1alpha1.Status) {
+	for i, c := range status.Conditions {
+		if len(status.Leftovers) > 0 && c.Status != metav1.ConditionTrue && c.Reason != v1alpha1.ReasonSweeping {
+			status.Conditions[i].Message = "Something that a cluster left in the cloud has yet to be removed."
+		}
+	}
+	status.Leftovers, status.Blocker = nil, nil
 }

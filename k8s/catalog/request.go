@@ -34,7 +34,7 @@ func NewRequest(ctx context.Context, h *hub.Hub, hci *HCI) (infra.Request, error
 		return request, err
 	}
 	// A lease from a backup may be older than a later cluster, whose machines it must not explain.
-	if lease != nil && !hci.Restored(lease) {
+	if lease != nil && !hci.Restored(lease) && !lease.Released {
 		request.LeasedSince = lease.Since.Time
 	}
 	clusters, err := h.Clusters(ctx, hub.ByInfraID, hci.InfraID())

@@ -23,12 +23,12 @@ func (s *Service) Delete(ctx context.Context, user access.User, namespace, name 
 	held := false
 	if hci != nil {
 		err = s.Hub.Edit(ctx, hci, func() error {
-			lease, err := hci.Lease()
-			if held = catalog.Holds(hci, lease, hc); held {
+			lease, _ := hci.Lease() // a damaged one must not keep an owner from deleting their cluster
+			if held = catalog.Holds(hci, lease, hc) && catalog.Names(hci, hc); held {
 				lease.Phase, lease.ClusterUID = v1alpha1.LeaseEnding, hc.UID
 				hci.SetLease(lease)
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return err

@@ -36,7 +36,13 @@ func FindImport(ctx context.Context, h *hub.Hub, from client.Reader, hc *hyperv1
 		return managed, mark == client.ObjectKeyFromObject(hc).String(), nil
 	}
 	host, err := h.Name(ctx)
-	own := managed.Annotations[DeployModeAnnotation] == DeployModeHosted && managed.Annotations[HostingClusterAnnotation] == host &&
-		!managed.CreationTimestamp.Before(&hc.CreationTimestamp)
-	return managed, own, err
+	hostedHere := managed.Annotations[DeployModeAnnotation] == DeployModeHosted && managed.Annotations[HostingClusterAnnotation] == host
+	if err != nil || !hostedHere || managed.CreationTimestamp.Before(&hc.CreationTimestamp) {
+		return managed, false, err
+	}
+	// The add-on imports over a namespace that was there already. Detaching that would delete the namespace.
+	namespace := hub.Metadata(hub.NamespaceKind)
+	found, err := hub.Find(ctx, from, "", hc.Name, namespace)
+	squatted := found && namespace.CreationTimestamp.Before(&managed.CreationTimestamp)
+	return managed, err == nil && !squatted, err
 }

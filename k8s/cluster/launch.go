@@ -7,6 +7,7 @@ import (
 	"time"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -16,8 +17,8 @@ import (
 	"github.com/berth-hcp/berth/k8s/refusal"
 )
 
-// ReservationTime is how long a launch has to create its cluster. The engine frees an HCI
-// that has been reserved for twice as long, since the replica that launched must have died.
+// ReservationTime is how long a launch has to create its cluster. The engine undoes one
+// that has taken twice as long, since its replica must have died.
 const ReservationTime = 30 * time.Second
 
 // Launch asks for a cluster. Namespace, Name and Infrastructure are required.
@@ -42,6 +43,9 @@ func (s *Service) Launch(ctx context.Context, user access.User, launch Launch) (
 		return Cluster{}, err
 	}
 	hc, pools := b.hostedCluster(), b.nodePools()
+	if err := checkArchitectures(b.ReleaseImage, pools); err != nil {
+		return Cluster{}, err
+	}
 	if err := s.rehearse(ctx, hc, pools); err != nil {
 		return Cluster{}, err
 	}
@@ -52,7 +56,7 @@ func (s *Service) Launch(ctx context.Context, user access.User, launch Launch) (
 		return Cluster{}, err
 	}
 	if err := s.create(writing, b.hci, hc, pools); err != nil {
-		s.undo(context.WithoutCancel(ctx), b.hci, hc)
+		s.undo(context.WithoutCancel(ctx), b.hci, hc, err)
 		return Cluster{}, refusal.OfWrite(err)
 	}
 	_ = s.Hub.Settle(ctx, hc) // the launch has succeeded, however far behind the cache is
@@ -130,22 +134,35 @@ func (s *Service) create(ctx context.Context, hci *catalog.HCI, hc *hyperv1.Host
 			return fmt.Errorf("create a NodePool: %w", err)
 		}
 	}
-	return nil
+	return s.editReservation(ctx, hci, hc, func(lease *v1alpha1.Lease) *v1alpha1.Lease {
+		lease.Bind(hc)
+		return lease
+	})
 }
 
 // undo ends the lease of a launch that failed. The engine removes whatever was created, even by a call whose reply was lost.
-func (s *Service) undo(ctx context.Context, hci *catalog.HCI, hc *hyperv1.HostedCluster) {
+func (s *Service) undo(ctx context.Context, hci *catalog.HCI, hc *hyperv1.HostedCluster, cause error) {
 	ctx, cancel := context.WithTimeout(ctx, ReservationTime)
 	defer cancel()
-	err := s.Hub.Edit(ctx, hci, func() error {
-		lease, err := hci.Lease()
-		if lease != nil && lease.Cluster.Namespace == hc.Namespace && lease.Cluster.Name == hc.Name {
-			lease.Phase = v1alpha1.LeaseEnding
-			hci.SetLease(lease)
+	err := s.editReservation(ctx, hci, hc, func(lease *v1alpha1.Lease) *v1alpha1.Lease {
+		if hc.UID == "" && (apierrors.IsAlreadyExists(cause) || refusal.Is(cause, refusal.Conflict)) {
+			return nil // a cluster of this name is someone else's
 		}
-		return err
+		lease.Phase = v1alpha1.LeaseEnding
+		return lease
 	})
 	if err != nil {
 		slog.Error("A failed launch could not be undone", "infrastructure", hci.Key(), "error", err)
 	}
+}
+
+// editReservation replaces the lease, if that still is this launch's reservation.
+func (s *Service) editReservation(ctx context.Context, hci *catalog.HCI, hc *hyperv1.HostedCluster, edit func(*v1alpha1.Lease) *v1alpha1.Lease) error {
+	return s.Hub.Edit(ctx, hci, func() error {
+		lease, err := hci.Lease()
+		if lease != nil && lease.Phase == v1alpha1.LeaseReserved && lease.Cluster.Namespace == hc.Namespace && lease.Cluster.Name == hc.Name {
+			hci.SetLease(edit(lease))
+		}
+		return err
+	})
 }

@@ -56,23 +56,13 @@ func (g grant) consider(ctx context.Context, hc *hyperv1.HostedCluster) (time.Du
 		g.warn(hc, objection.Reason, objection.Message)
 		return pollInterval, nil
 	}
-	if err := g.saveLease(ctx, h, heldBy(v1alpha1.Lease{}, hc)); err != nil {
+	var lease v1alpha1.Lease
+	lease.Bind(hc)
+	if err := g.saveLease(ctx, h, &lease); err != nil {
 		return 0, err
 	}
 	g.announce(hc, v1alpha1.ReasonLeased, fmt.Sprintf("The cluster holds infrastructure %q.", h.Key()))
 	return 0, nil
-}
-
-// heldBy binds a lease to a cluster that exists.
-func heldBy(lease v1alpha1.Lease, hc *hyperv1.HostedCluster) *v1alpha1.Lease {
-	if lease.ClusterUID == "" { // else this is a restore, and the cluster is older than its object
-		lease.Since = hc.CreationTimestamp
-	}
-	lease.Cluster, lease.ClusterUID = v1alpha1.ClusterReference{Namespace: hc.Namespace, Name: hc.Name}, hc.UID
-	if lease.Phase != v1alpha1.LeaseEnding {
-		lease.Phase = v1alpha1.LeaseHeld
-	}
-	return &lease
 }
 
 // saveLease fails if the HCI has changed since it was read. A nil lease frees the HCI.

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"time"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,7 +38,7 @@ func (t *tenant) importCluster(ctx context.Context) error {
 	case managed.DeletionTimestamp != nil:
 		return nil
 	default:
-		if err := t.Save(ctx, managed, func() error { t.mark(managed); return nil }); err != nil || !hasNamespace {
+		if err := t.Save(ctx, managed, func() error { t.mark(&managed.ObjectMeta); return nil }); err != nil || !hasNamespace {
 			return err
 		}
 		return t.createAddonConfig(ctx)
@@ -63,12 +64,8 @@ func (t *tenant) createImport(ctx context.Context) error {
 		},
 		Spec: clusterv1.ManagedClusterSpec{HubAcceptsClient: true, LeaseDurationSeconds: 60},
 	}
-	t.mark(managed)
+	t.mark(&managed.ObjectMeta)
 	return t.Create(ctx, managed)
-}
-
-func (t *tenant) mark(managed *clusterv1.ManagedCluster) {
-	metav1.SetMetaDataAnnotation(&managed.ObjectMeta, v1alpha1.AnnotationCluster, t.lease.Cluster.String())
 }
 
 func (t *tenant) createAddonConfig(ctx context.Context) error {
@@ -93,15 +90,23 @@ func (t *tenant) createAddonConfig(ctx context.Context) error {
 	return t.Create(ctx, config)
 }
 
-// detach deletes the cluster's own ManagedCluster, and reports whether there still was one.
+// detachPatience is how long a detach may hold up the cluster's deletion, and so keep its machines running.
+const detachPatience = 10 * time.Minute
+
+// detach deletes the cluster's own ManagedCluster, and reports whether that is worth waiting for.
 // It runs again once the cluster is gone, since the add-on may have imported it anew meanwhile.
-func (t *tenant) detach(ctx context.Context) (bool, error) {
+func (t *tenant) detach(ctx context.Context) (wait bool, err error) {
 	holder := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{
 		Namespace: t.lease.Cluster.Namespace, Name: t.lease.Cluster.Name, CreationTimestamp: t.lease.Since,
 	}}
 	managed, own, err := cluster.FindImport(ctx, t.Hub, t.Live, holder)
-	if err != nil || !own || t.namesake && managed.Annotations[v1alpha1.AnnotationCluster] == "" {
+	if err != nil || !own {
 		return false, err
 	}
-	return true, t.Remove(ctx, managed)
+	unclaimed := managed.Annotations[v1alpha1.AnnotationCluster] == "" && (t.agrees() || t.hc == nil && !t.namesake)
+	if !unclaimed && !t.owns(managed) {
+		return false, nil
+	}
+	began := managed.DeletionTimestamp
+	return t.hc != nil && (began == nil || time.Since(began.Time) < detachPatience), t.Remove(ctx, managed)
 }

@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/infra"
-	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 	"github.com/berth-hcp/berth/k8s/catalog"
 	"github.com/berth-hcp/berth/k8s/credential"
 	"github.com/berth-hcp/berth/k8s/hub"
@@ -96,18 +95,12 @@ func (t *tenant) supply(ctx context.Context, name, key string, value []byte) err
 }
 
 func (t *tenant) newSecret(name, key string, value []byte) *corev1.Secret {
-	return &corev1.Secret{Data: map[string][]byte{key: value}, ObjectMeta: metav1.ObjectMeta{
+	secret := &corev1.Secret{Data: map[string][]byte{key: value}, ObjectMeta: metav1.ObjectMeta{
 		Namespace: t.hc.Namespace, Name: name,
 		Labels: map[string]string{infraLabel: t.hci.InfraID(), safeToDeleteLabel: "true", backupLabel: "true"},
-		Annotations: map[string]string{
-			v1alpha1.AnnotationCluster: t.lease.Cluster.String(), v1alpha1.AnnotationInfrastructure: t.hci.Key(),
-		},
 	}}
-}
-
-func (t *tenant) owns(secret client.Object) bool {
-	marks := secret.GetAnnotations()
-	return marks[v1alpha1.AnnotationCluster] == t.lease.Cluster.String() && marks[v1alpha1.AnnotationInfrastructure] == t.hci.Key()
+	t.mark(&secret.ObjectMeta)
+	return secret
 }
 
 func (t *tenant) deleteSecrets(ctx context.Context) error {

@@ -70,34 +70,42 @@ func (t tenancy) Reconcile(ctx context.Context, h *hci) (reconcile.Result, error
 
 // advance takes one step. Each change of the lease brings on the next.
 func (t *tenant) advance(ctx context.Context) (time.Duration, error) {
-	switch bound := t.lease.ClusterUID != ""; {
-	case t.hc != nil && (!bound || t.hci.Restored(&t.lease)):
-		return 0, t.saveLease(ctx, t.hci, heldBy(t.lease, t.hc))
-	case !bound:
+	switch restored, bound := t.hci.Restored(&t.lease), t.lease.ClusterUID != ""; {
+	case t.lease.Phase == v1alpha1.LeaseReserved && !restored:
 		return t.expire(ctx)
-	case t.hci.Restored(&t.lease):
+	case t.hc != nil && (!bound || restored):
+		t.lease.Bind(t.hc)
+		return 0, t.saveLease(ctx, t.hci, &t.lease)
+	case !bound:
+		return 0, t.saveLease(ctx, t.hci, nil) // no cluster came of it, so there is nothing to clean up
+	case restored:
 		return 0, nil // its cluster may be restored next; an admin says if not
 	case t.lease.Phase == v1alpha1.LeaseEnding:
 		return pollInterval, t.end(ctx)
 	case t.hc == nil || t.hc.DeletionTimestamp != nil:
 		return 0, t.enter(ctx, v1alpha1.LeaseEnding)
+	case !t.agrees():
+		return 0, nil // it keeps the lease, since it still runs there
 	}
 	wait, err := t.supplySecrets(ctx)
 	return wait, errors.Join(err, t.importCluster(ctx))
 }
 
-// expire frees an HCI whose launch never created its cluster.
+// agrees reports whether the holder exists and itself names the HCI.
+func (t *tenant) agrees() bool { return t.hc != nil && catalog.Names(t.hci, t.hc) }
+
+// expire undoes a launch that never finished, which may have created a cluster without its node pools.
 func (t *tenant) expire(ctx context.Context) (time.Duration, error) {
-	if left := time.Until(t.lease.Since.Add(2 * cluster.ReservationTime)); left > 0 && t.lease.Phase == v1alpha1.LeaseReserved {
+	if left := time.Until(t.lease.Since.Add(2 * cluster.ReservationTime)); left > 0 {
 		return left, nil
 	}
-	return 0, t.saveLease(ctx, t.hci, nil)
+	return 0, t.enter(ctx, v1alpha1.LeaseEnding)
 }
 
 // end detaches first, because the hub's cleanup needs the cluster's API server, and deletes the
 // Secrets last, because the operator's needs them. Each call removes the first thing that remains.
 func (t *tenant) end(ctx context.Context) error {
-	if attached, err := t.detach(ctx); attached || err != nil {
+	if wait, err := t.detach(ctx); wait || err != nil {
 		return err
 	}
 	if t.hc != nil {
@@ -110,7 +118,7 @@ func (t *tenant) end(ctx context.Context) error {
 }
 
 func (t *tenant) deleteCluster(ctx context.Context) error {
-	if t.hc.DeletionTimestamp != nil {
+	if t.hc.DeletionTimestamp != nil || !t.agrees() {
 		return nil
 	}
 	err := t.Save(ctx, t.hc, func() error {
@@ -126,4 +134,15 @@ func (t *tenant) deleteCluster(ctx context.Context) error {
 func (t *tenant) enter(ctx context.Context, phase v1alpha1.LeasePhase) error {
 	t.lease.Phase = phase
 	return t.saveLease(ctx, t.hci, &t.lease)
+}
+
+// mark says that Berth made or adopted an object for this cluster, on this HCI.
+func (t *tenant) mark(object *metav1.ObjectMeta) {
+	metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationCluster, t.lease.Cluster.String())
+	metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationInfrastructure, t.hci.Key())
+}
+
+func (t *tenant) owns(object metav1.Object) bool {
+	marks := object.GetAnnotations()
+	return marks[v1alpha1.AnnotationCluster] == t.lease.Cluster.String() && marks[v1alpha1.AnnotationInfrastructure] == t.hci.Key()
 }

@@ -33,16 +33,18 @@ func (f *Feed) Notify() {
 	}
 }
 
-// OnChange caches a kind on every replica, and calls notify after each change to it.
-func (h *Hub) OnChange(ctx context.Context, kind client.Object, notify func()) error {
+// OnChange caches a kind on every replica, and calls notify with the namespace of each change to it.
+func (h *Hub) OnChange(ctx context.Context, kind client.Object, notify func(namespace string)) error {
 	informer, err := h.Manager.GetCache().GetInformer(ctx, kind)
 	if err != nil {
 		return fmt.Errorf("watch %T: %w", kind, err)
 	}
+	changed := func(object any) {
+		name, _ := toolscache.DeletionHandlingObjectToName(object) // without a name, it counts for every namespace
+		notify(name.Namespace)
+	}
 	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(any) { notify() },
-		UpdateFunc: func(_, _ any) { notify() },
-		DeleteFunc: func(any) { notify() },
+		AddFunc: changed, UpdateFunc: func(_, object any) { changed(object) }, DeleteFunc: changed,
 	})
 	return err
 }

@@ -65,7 +65,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (*Hub, error
 		return nil, err
 	}
 	for _, kind := range h.cachedKinds() {
-		if err := h.OnChange(ctx, kind, h.Changes.Notify); err != nil {
+		if err := h.OnChange(ctx, kind, func(string) { h.Changes.Notify() }); err != nil {
 			return nil, err
 		}
 	}

@@ -18,6 +18,7 @@ type Controls struct {
 
 	autoImported table[string, bool]
 	stillJoined  table[types.UID, bool]
+	tornDown     table[types.UID, bool]
 	teardowns    table[string, Teardown]
 }
 

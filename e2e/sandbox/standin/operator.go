@@ -132,11 +132,14 @@ func (o *operator) tearDown(ctx context.Context, c *cluster) error {
 	if err := errors.Join(o.removePools(ctx, c), c.removeOIDCDocuments(ctx)); err != nil {
 		return err
 	}
-	o.teardowns.set(c.Name, Teardown{
-		DetachedFirst: !o.stillJoined.get(c.UID),
-		IAMIntact:     c.cloud != nil && errors.Join(c.checkProvider(ctx), c.checkRoles(ctx)) == nil,
-		SecretsIntact: checkSecrets(ctx, o.live, c) == nil,
-	})
+	if !o.tornDown.get(c.UID) { // the cache can bring a cluster here again after it has gone
+		o.tornDown.set(c.UID, true)
+		o.teardowns.set(c.Name, Teardown{
+			DetachedFirst: !o.stillJoined.get(c.UID),
+			IAMIntact:     c.cloud != nil && errors.Join(c.checkProvider(ctx), c.checkRoles(ctx)) == nil,
+			SecretsIntact: checkSecrets(ctx, o.live, c) == nil,
+		})
+	}
 	return o.removeFinalizer(ctx, c.HostedCluster, operatorFinalizer)
 }
 

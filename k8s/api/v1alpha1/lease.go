@@ -24,6 +24,19 @@ type Lease struct {
 	Since metav1.Time `json:"since"`
 	// Keyed is set once the cluster has its etcd key. A new key would make its stored Secrets unreadable.
 	Keyed bool `json:"keyed,omitempty"`
+	// Released says that an admin ended a restored lease. Later clusters may have run since the backup, so it explains nothing.
+	Released bool `json:"released,omitempty"`
+}
+
+// Bind ties the lease to a cluster that exists.
+func (l *Lease) Bind(cluster metav1.Object) {
+	if l.ClusterUID == "" { // else this is a restore, and the cluster is older than its object
+		l.Since = cluster.GetCreationTimestamp()
+	}
+	l.Cluster, l.ClusterUID = ClusterReference{Namespace: cluster.GetNamespace(), Name: cluster.GetName()}, cluster.GetUID()
+	if l.Phase != LeaseEnding {
+		l.Phase = LeaseHeld
+	}
 }
 
 // LeasePhase is a step in the life of a lease.
@@ -31,7 +44,7 @@ type LeasePhase string
 
 // The phases, in order.
 const (
-	LeaseReserved LeasePhase = "Reserved" // a launch is about to create the cluster
+	LeaseReserved LeasePhase = "Reserved" // a launch is creating the cluster and its node pools
 	LeaseHeld     LeasePhase = "Held"     // the cluster gets its Secrets and is imported
 	LeaseEnding   LeasePhase = "Ending"   // detach, delete the cluster, delete its Secrets
 	LeaseSweeping LeasePhase = "Sweeping" // remove what the cluster left in the cloud

@@ -1,0 +1,35 @@
+package access
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestAnAnswerIsAskedAgainOnlyWhenItMayHaveChanged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := newMemory()
+		expect := func(why string, wantAsked bool) {
+			t.Helper()
+			time.Sleep(time.Millisecond)
+			asked := false
+			allowed, err := m.recall(question{right: To(List, HCIs).In("infra")}, func() (bool, error) { asked = true; return true, nil })
+			if !allowed || err != nil || asked != wantAsked {
+				t.Errorf("%s: asked is %t, allowed is %t, error is %v", why, asked, allowed, err)
+			}
+		}
+		expect("the first time", true)
+		m.noteChange("elsewhere")
+		expect("after a change in another namespace", false)
+		for _, namespace := range []string{"infra", ""} {
+			m.noteChange(namespace)
+			expect("after a change that concerns it", true)
+			expect("just after that", false)
+			time.Sleep(authorizerLag)
+			expect("once the authorizer has caught up", true)
+			expect("from then on", false)
+		}
+		time.Sleep(answerLifetime)
+		expect("when it is old", true)
+	})
+}
