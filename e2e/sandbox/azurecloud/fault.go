@@ -18,6 +18,7 @@ type Fault struct {
 	matches            func(*turn) bool
 	skip, every, times int // times 0 is without end
 	effect             func(*activeFault, *turn)
+	onOperation        bool // met when an operation starts, not when a call arrives
 }
 
 // activeFault is a Fault in one subscription.
@@ -41,6 +42,18 @@ func (s *Subscription) Inject(faults ...Fault) (lift func()) {
 			s.faults = slices.DeleteFunc(s.faults, func(f *activeFault) bool { return slices.Contains(added, f) })
 		})
 	}
+}
+
+func (s *Subscription) meetFaults(t *turn, onOperation bool) {
+	for _, f := range s.faults {
+		if !t.own && t.refusal == nil && f.onOperation == onOperation {
+			f.meet(t)
+		}
+	}
+}
+
+func (s *Subscription) isDead(secret string) bool {
+	return secret != "" && slices.ContainsFunc(s.faults, func(f *activeFault) bool { return f.dead == secret })
 }
 
 func (f *activeFault) meet(t *turn) {
@@ -87,15 +100,13 @@ func once(action string, effect func(*activeFault, *turn)) Fault {
 func Throttle(action string) Fault {
 	return once(action, func(_ *activeFault, t *turn) {
 		t.throttle(time.Second)
-		if !t.s.realTime() {
-			t.reply.header.Set("Retry-After-Ms", "5")
-		}
+		t.hurry(0)
 	})
 }
 
 func (t *turn) throttle(wait time.Duration) {
 	t.refusal = refuse(http.StatusTooManyRequests, "TooManyRequests", "The request is being throttled. Retry after %s seconds.", wholeSeconds(wait))
-	t.reply.header.Set("Retry-After", wholeSeconds(wait))
+	t.replyHeader.Set("Retry-After", wholeSeconds(wait))
 }
 
 var statusOfCode = map[string]int{
@@ -120,9 +131,7 @@ const concurrentCredentialWrites = "ConcurrentFederatedIdentityCredentialsWrites
 func Fail(action, code string) Fault {
 	return once(action, func(_ *activeFault, t *turn) {
 		t.refusal = refuse(cmp.Or(statusOfCode[code], http.StatusBadRequest), code, "The emulator was told to refuse %s.", t.Action)
-		if !t.s.realTime() {
-			t.reply.header.Set("Retry-After-Ms", "5")
-		}
+		t.hurry(0)
 	})
 }
 
@@ -133,7 +142,7 @@ func FailLRO(action, code string) Fault {
 	f := once(action, func(_ *activeFault, t *turn) {
 		t.doom = refuse(http.StatusBadRequest, code, "The emulator was told to fail %s.", t.Action)
 	})
-	f.matches = func(t *turn) bool { return t.longRunning && t.Is(action) }
+	f.onOperation = true
 	return f
 }
 
