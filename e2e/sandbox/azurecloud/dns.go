@@ -31,7 +31,7 @@ var (
 
 func dnsKinds() []*kind {
 	zone := func(k kind) *kind {
-		k.names = regexp.MustCompile(`^([-\w]{1,63}\.){1,33}[-\w]{1,63}$`)
+		k.names = regexp.MustCompile(`^([-\w]{1,63}\.)+[-\w]{1,63}$`)
 		k.spell, k.place, k.maxTags, k.etags, k.slowDelete, k.busyCode = lowerGroup, global, 15, true, true, "Conflict"
 		k.show = showZone
 		return &k
