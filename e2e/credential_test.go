@@ -71,7 +71,7 @@ func TestARefusedKeyBlocks(t *testing.T) {
 	s.await(h, v1alpha1.ReasonCredentialRefused)
 	status, err := json.Marshal(h.Status)
 	s.must(err)
-	if leak := s.Credential.LeakIn(string(status)); leak != "" {
+	if leak := s.LeakIn(string(status)); leak != "" {
 		t.Errorf("the status holds the %s", leak)
 	}
 }
@@ -99,7 +99,7 @@ func TestBadClusterKeysAreFieldErrorsThatEchoNothing(t *testing.T) {
 			s.create(h)
 			for _, text := range []string{reply, s.await(h, c.reason)} {
 				s.expectText(text, c.key, c.says)
-				if leak := s.Credential.LeakIn(text); leak != "" {
+				if leak := s.LeakIn(text); leak != "" {
 					t.Errorf("the %s is echoed", leak)
 				}
 			}

@@ -17,7 +17,7 @@ import (
 	"github.com/berth-hcp/berth/e2e/sandbox/tools"
 )
 
-const banner = "Demo: AWS, sign-in, HyperShift and ACM are simulated. " +
+const banner = "Demo: AWS, Azure, sign-in, HyperShift and ACM are simulated. " +
 	"Berth has not yet run against a real cloud account or hub."
 
 func main() {
@@ -47,6 +47,8 @@ func run() error {
 	// Slow enough to watch.
 	s.Default.Account.SetDelay(300 * time.Millisecond)
 	s.Default.Account.Inject(awscloud.SlowNAT(6*time.Second, 3*time.Second))
+	s.Default.Subscription.SetDelay(300 * time.Millisecond)
+	s.Default.Subscription.SetLRODuration(2 * time.Second)
 
 	if err := welcome(ctx, s); err != nil {
 		return err
@@ -74,7 +76,8 @@ func welcome(ctx context.Context, s *sandbox.Sandbox) error {
 	for _, login := range idp.Logins {
 		fmt.Fprintf(out, "  %s\t%s\n", login.Name, login.Purpose)
 	}
-	fmt.Fprintf(out, "\nThe credential is %s/%s. To look at the hub:\n", s.Default.Namespace, s.Default.Credential.Name)
+	fmt.Fprintf(out, "\nThe credentials are %s and %s, in namespace %s. To look at the hub:\n",
+		s.Default.Credential.Name, s.Default.AzureCredential.Name, s.Default.Namespace)
 	fmt.Fprintf(out, "  export KUBECONFIG=%s\n  %s get hci,hostedclusters -A\n", kubeconfig, kubectl)
 	fmt.Fprintf(out, "\n%s\nCtrl-C stops everything and keeps nothing.\n", banner)
 	return out.Flush()

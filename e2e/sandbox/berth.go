@@ -48,6 +48,7 @@ func (s *Sandbox) newBerth(ctx context.Context) (*Berth, error) {
 		"serve", "--kubeconfig", kubeconfig, "--listen", address, "--external-url", b.URL, "--leader-elect=false",
 		"--oidc-issuer-url", s.IDP.Issuer, "--oidc-client-id", s.IDP.ClientID, "--oidc-client-secret-file", secretFile,
 		"--oidc-username-claim", "preferred_username", "--oidc-username-prefix=-", "--oidc-groups-claim", "groups",
+		"--azure-authority-host", s.Azure.URL, "--azure-resource-manager-endpoint", s.Azure.URL, "--azure-ca-file", s.Azure.CAFile,
 	}, s.opts.ServeFlags)
 	return b, nil
 }

@@ -40,7 +40,7 @@ func binary(ctx context.Context) (string, error) {
 }
 
 // Command prepares a run of berth, away from the source tree and with none of
-// the user's environment: AWS is the emulator, and the keys in reach are the decoy's.
+// the user's environment: AWS is the emulator, and the keys in reach are the decoys'.
 func (s *Sandbox) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, s.binary, args...)
 	cmd.Dir = s.dir
@@ -50,6 +50,10 @@ func (s *Sandbox) Command(ctx context.Context, args ...string) *exec.Cmd {
 		"AWS_ACCESS_KEY_ID=" + s.Decoy.AccessKeyID,
 		"AWS_SECRET_ACCESS_KEY=" + s.Decoy.SecretAccessKey,
 		"AWS_EC2_METADATA_DISABLED=true",
+		"AZURE_AUTHORITY_HOST=" + s.Azure.URL,
+		"AZURE_TENANT_ID=" + s.AzureDecoy.TenantID,
+		"AZURE_CLIENT_ID=" + s.AzureDecoy.ClientID,
+		"AZURE_CLIENT_SECRET=" + s.AzureDecoy.ClientSecret,
 	}
 	return cmd
 }

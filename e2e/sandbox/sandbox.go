@@ -1,6 +1,6 @@
 // Package sandbox runs the real berth binary, under its shipped RBAC, on a
-// loopback hub with an emulated AWS, an identity provider and stand-ins for
-// HyperShift and OCM. The demo and the end-to-end tests share it.
+// loopback hub with an emulated AWS and Azure, an identity provider and stand-ins
+// for HyperShift and OCM. The demo and the end-to-end tests share it.
 package sandbox
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
 	"github.com/berth-hcp/berth/e2e/sandbox/hub"
 	"github.com/berth-hcp/berth/e2e/sandbox/idp"
 	"github.com/berth-hcp/berth/e2e/sandbox/proc"
@@ -35,13 +36,15 @@ type Sandbox struct {
 	// Client has every right on the hub, and reads live.
 	Client   client.WithWatch
 	Cloud    *awscloud.Cloud
+	Azure    *azurecloud.Cloud
 	IDP      *idp.Provider
 	StandIns *standin.StandIns
 	Berth    *Berth
-	// Decoy is the account whose keys are in Berth's environment. It must never be called.
-	Decoy *awscloud.Account
-	// Default has the plain names: namespace infra with credential aws-dev,
-	// team-a, team-b and the logins of the sign-in page.
+	// Decoy and AzureDecoy have their keys in Berth's environment. They must never be called.
+	Decoy      *awscloud.Account
+	AzureDecoy *azurecloud.Subscription
+	// Default has the plain names: namespace infra with credentials aws-dev and
+	// azure-dev, team-a, team-b and the logins of the sign-in page.
 	Default *World
 
 	opts       Options
@@ -86,6 +89,7 @@ func (s *Sandbox) startServices(ctx context.Context) error {
 	group.Go(func() (err error) { s.binary, err = binary(ctx); return err })
 	group.Go(func() (err error) { s.Hub, err = hub.Start(ctx, s.opts.Hub); return err })
 	group.Go(func() (err error) { s.Cloud, err = awscloud.Start(ctx); return err })
+	group.Go(func() (err error) { s.Azure, err = azurecloud.Start(ctx); return err })
 	err = group.Wait()
 	if s.Hub != nil {
 		s.Client = s.Hub.Client
@@ -94,6 +98,10 @@ func (s *Sandbox) startServices(ctx context.Context) error {
 	if s.Cloud != nil {
 		s.Decoy = s.Cloud.NewAccount()
 		s.onClose(func() { _ = s.Cloud.Close() })
+	}
+	if s.Azure != nil {
+		s.AzureDecoy = s.Azure.NewSubscription()
+		s.onClose(func() { _ = s.Azure.Close() })
 	}
 	return err
 }
@@ -107,7 +115,7 @@ func (s *Sandbox) startStandIns(ctx context.Context) (err error) {
 	if opts.Log == nil {
 		opts.Log = &s.standInLog
 	}
-	if s.StandIns, err = standin.Start(ctx, s.Hub, s.Cloud, opts); err != nil {
+	if s.StandIns, err = standin.Start(ctx, s.Hub, s.Cloud, s.Azure, opts); err != nil {
 		return err
 	}
 	s.onClose(s.StandIns.Close)

@@ -10,22 +10,32 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
 	"github.com/berth-hcp/berth/e2e/sandbox/idp"
 )
 
-// BaseDomain is every credential's base domain, and the public zone of every world's account.
-const BaseDomain = "example.com"
+const (
+	// BaseDomain is every credential's base domain, and a public zone in every world's account and subscription.
+	BaseDomain = "example.com"
+	// DNSGroup is the resource group of that zone on Azure.
+	DNSGroup = "dns"
+)
 
-// World is one test's corner of a sandbox: an AWS account, a credential for
-// it, and two teams that may see the HCIs beside the credential.
+// World is one test's corner of a sandbox: an AWS account and an Azure subscription,
+// a credential for each, and two teams that may see the HCIs beside the credentials.
 type World struct {
 	*Sandbox
 
+	// Namespace holds the credentials, and is where the world's HCIs belong.
+	Namespace string
+
 	Account      *awscloud.Account
 	PublicZoneID string
-	// Namespace holds the credential, and is where the world's HCIs belong.
-	Namespace  string
-	Credential Credential
+	Credential   Credential
+
+	Subscription      *azurecloud.Subscription
+	AzurePublicZoneID string
+	AzureCredential   AzureCredential
 
 	// Admin is an administrator of the whole hub, so it sees other worlds too.
 	Admin User
@@ -42,7 +52,7 @@ func NewWorld(tb testing.TB) *World {
 }
 
 // NewWorld makes a world whose names no other has. When the test ends, it fails
-// if Berth has logged one of the world's secrets or used the decoy's keys.
+// if Berth has logged one of the world's secrets or used the decoys' keys.
 func (s *Sandbox) NewWorld(tb testing.TB) *World {
 	tb.Helper()
 	w, err := s.newWorld(tb.Context(), fmt.Sprintf("-w%03d", s.worlds.Add(1)))
@@ -56,17 +66,11 @@ func (s *Sandbox) NewWorld(tb testing.TB) *World {
 func (w *World) Name(base string) string { return base + w.suffix }
 
 func (s *Sandbox) newWorld(ctx context.Context, suffix string) (w *World, err error) {
-	w = &World{Sandbox: s, Account: s.Cloud.NewAccount(), suffix: suffix}
+	w = &World{Sandbox: s, Account: s.Cloud.NewAccount(), Subscription: s.Azure.NewSubscription(), suffix: suffix}
 	w.Namespace = w.Name("infra")
 	w.Admin = s.NewUser(w.Name("admin"), idp.AdminGroup)
 	w.Nobody = s.NewUser(w.Name("nobody"))
-	if w.PublicZoneID, err = w.Account.CreatePublicZone(ctx, BaseDomain); err != nil {
-		return nil, err
-	}
-	if w.Credential, err = newCredential(w.Account.Key); err != nil {
-		return nil, err
-	}
-	if err := w.create(ctx, namespace(w.Namespace), w.Credential.Secret(w.Namespace)); err != nil {
+	if err := w.openClouds(ctx); err != nil {
 		return nil, err
 	}
 	if w.TeamA, err = w.newTeam(ctx, w.Name("team-a")); err != nil {
@@ -74,6 +78,25 @@ func (s *Sandbox) newWorld(ctx context.Context, suffix string) (w *World, err er
 	}
 	w.TeamB, err = w.newTeam(ctx, w.Name("team-b"))
 	return w, err
+}
+
+// openClouds gives each cloud its public zone, and the hub a credential for it.
+func (w *World) openClouds(ctx context.Context) error {
+	keys, err := newClusterKeys()
+	if err != nil {
+		return err
+	}
+	if w.PublicZoneID, err = w.Account.CreatePublicZone(ctx, BaseDomain); err != nil {
+		return err
+	}
+	if w.AzurePublicZoneID, err = w.Subscription.CreatePublicZone(DNSGroup, BaseDomain); err != nil {
+		return err
+	}
+	w.Credential = Credential{Name: "aws-dev", Key: w.Account.Key, ClusterKeys: keys}
+	w.AzureCredential = AzureCredential{
+		Name: "azure-dev", SubscriptionID: w.Subscription.ID, CloudName: azurecloud.PublicCloud, Key: w.Subscription.Key, ClusterKeys: keys,
+	}
+	return w.create(ctx, namespace(w.Namespace), w.Credential.Secret(w.Namespace), w.AzureCredential.Secret(w.Namespace))
 }
 
 // newTeam makes a user, a group and a namespace of one name.
@@ -102,11 +125,15 @@ func namespace(name string) *corev1.Namespace {
 
 func (w *World) end(tb testing.TB) {
 	w.StandIns.Retire(w.Account.ID)
-	if leak := w.Credential.LeakIn(w.Berth.Log()); leak != "" {
+	w.StandIns.Retire(w.Subscription.ID)
+	if leak := w.LeakIn(w.Berth.Log()); leak != "" {
 		tb.Errorf("Berth logged %s", leak)
 	}
 	if calls := w.Decoy.Calls(); len(calls) > 0 {
 		tb.Errorf("Berth called %s with the keys in its environment", calls[0].Action)
+	}
+	if calls := w.AzureDecoy.Calls(); len(calls) > 0 {
+		tb.Errorf("Berth called %s with the Azure secret in its environment", calls[0].Path)
 	}
 	if tb.Failed() {
 		tb.Logf("Berth's log of this world:\n%s", w.Berth.log.lastLines(w.suffix))

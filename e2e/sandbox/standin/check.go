@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // A look at the cloud takes some thirty calls, so it is rare while all is well.
@@ -43,7 +39,9 @@ func (o *operator) check(ctx context.Context, c *cluster) findings {
 		found.add(hyperv1.ValidHostedClusterConfiguration, err)
 		return found
 	}
-	if o.lookIsDue(c) {
+	if found[hyperv1.ReconciliationSucceeded] != nil {
+		c.lastLook = look{} // the signing key is among them
+	} else if o.lookIsDue(c) {
 		c.cloudFindings = o.checkCloud(ctx, c)
 		c.lastLook = look{time.Now(), c.Generation}
 	}
@@ -55,7 +53,7 @@ func (o *operator) lookIsDue(c *cluster) bool {
 	switch {
 	case o.recheck.take(c.Name), c.lastLook.generation != c.Generation:
 		return true
-	case o.retired.get(c.accountID()):
+	case o.retired.get(c.platform.accountID()):
 		return false
 	case len(c.cloudFindings) > 0:
 		return time.Since(c.lastLook.at) > lookAgainWhenBroken
@@ -63,45 +61,16 @@ func (o *operator) lookIsDue(c *cluster) bool {
 	return time.Since(c.lastLook.at) > lookAgainWhenWell
 }
 
-func (c *cluster) accountID() string {
-	role, _ := arn.Parse(c.Spec.Platform.AWS.RolesRef.ControlPlaneOperatorARN) // checkShape has parsed it
-	return role.AccountID
-}
-
 func (o *operator) checkCloud(ctx context.Context, c *cluster) findings {
-	found := findings{}
-	account := o.aws.Account(c.accountID())
-	switch {
-	case o.elsewhere.get(c.Spec.InfraID), account == nil && o.opts.UnknownAccountsAreElsewhere:
-		c.cloud = nil
-	case account == nil:
-		found.add(hyperv1.ValidAWSIdentityProvider, fmt.Errorf("the sandbox has no account %s", c.accountID()))
-	default:
-		c.cloud = newCloud(account, c.Spec.Platform.AWS.Region)
-		found.add(hyperv1.ValidOIDCConfiguration, o.checkIssuer(ctx, c))
-		found.add(hyperv1.ValidAWSIdentityProvider, c.checkProvider(ctx), c.checkRoles(ctx))
-		found.add(hyperv1.AWSDefaultSecurityGroupCreated, c.checkNetwork(ctx))
-		found.add(hyperv1.ValidHostedControlPlaneConfiguration, c.checkPublicZone(ctx), c.checkPrivateZones(ctx))
-	}
-	return found
-}
-
-// checkIssuer makes sure that AWS would find the cluster's keys where the operator publishes them.
-func (o *operator) checkIssuer(ctx context.Context, c *cluster) error {
-	if c.Spec.ServiceAccountSigningKey != nil {
+	c.cloud = nil
+	if o.elsewhere.get(c.Spec.InfraID) {
 		return nil
 	}
-	var bucket corev1.ConfigMap
-	key := client.ObjectKey{Namespace: "kube-public", Name: "oidc-storage-provider-s3-config"}
-	if err := o.live.Get(ctx, key, &bucket); err != nil {
-		return fmt.Errorf("the operator has no OIDC bucket: %w", err)
+	switch c.cloud = c.platform.connect(); {
+	case c.cloud != nil:
+		return c.cloud.check(ctx)
+	case o.opts.UnknownAccountsAreElsewhere:
+		return nil
 	}
-	host := bucket.Data["name"] + ".s3." + bucket.Data["region"] + ".amazonaws.com"
-	if strings.HasPrefix(bucket.Data["region"], "cn-") {
-		host += ".cn"
-	}
-	if want := "https://" + host + "/" + c.Spec.InfraID; c.Spec.IssuerURL != want {
-		return fmt.Errorf("the issuer is %s, but the keys are published at %s", c.Spec.IssuerURL, want)
-	}
-	return nil
+	return findings{hyperv1.ValidHostedControlPlaneConfiguration: fmt.Errorf("the sandbox has no account or subscription %s", c.platform.accountID())}
 }

@@ -8,48 +8,42 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 )
 
 // checkShape finds what the CRD lets through but cannot work, without asking the cloud.
 func (c *cluster) checkShape() error {
-	platform := c.Spec.Platform.AWS
-	if platform == nil || platform.CloudProviderConfig == nil || platform.CloudProviderConfig.Subnet == nil {
-		return errors.New("platform.aws.cloudProviderConfig must name a VPC, a subnet and a zone")
-	}
-	place := platform.CloudProviderConfig
-	errs := []error{
-		startsWith("the VPC", place.VPC, "vpc-"),
-		startsWith("the subnet", aws.ToString(place.Subnet.ID), "subnet-"),
-		startsWith("the zone", place.Zone, platform.Region),
+	return errors.Join(
+		c.platform.checkShape(),
 		startsWith("the issuer", c.Spec.IssuerURL, "https://"),
-		need(c.Spec.IssuerURL != "https://kubernetes.default.svc", "AWS cannot reach the default issuer"),
+		need(c.Spec.IssuerURL != "https://kubernetes.default.svc", "no cloud can reach the default issuer"),
 		need(c.Spec.DNS.PublicZoneID != "" && c.Spec.DNS.PrivateZoneID != "", "dns must name a public and a private zone"),
 		need(len(c.Namespace)+1+len(c.Name) <= 63, "the control plane's namespace would be longer than 63 characters"),
-		c.checkRanges(),
-		c.checkServices(),
-	}
-	for _, r := range c.roles() {
-		parsed, err := arn.Parse(r.arn)
-		errs = append(errs, need(err == nil && strings.HasPrefix(parsed.Resource, "role/"), "%q is not a role's ARN", r.arn))
-	}
-	return errors.Join(errs...)
+		checkApart(append(c.machineRanges(), c.innerRanges()...)),
+		c.checkServices())
 }
 
-func (c *cluster) checkRanges() error {
-	networking := c.Spec.Networking
-	cidrs := []string{"172.20.0.1/32"} // where nodes reach the API server
-	for _, n := range networking.MachineNetwork {
+func (c *cluster) machineRanges() (cidrs []string) {
+	for _, n := range c.Spec.Networking.MachineNetwork {
 		cidrs = append(cidrs, n.CIDR.String())
 	}
+	return cidrs
+}
+
+// innerRanges are those that the cluster routes by itself.
+func (c *cluster) innerRanges() []string {
+	networking := c.Spec.Networking
+	cidrs := []string{"172.20.0.1/32"} // where nodes reach the API server
 	for _, n := range networking.ClusterNetwork {
 		cidrs = append(cidrs, n.CIDR.String())
 	}
 	for _, n := range networking.ServiceNetwork {
 		cidrs = append(cidrs, n.CIDR.String())
 	}
+	return cidrs
+}
+
+func checkApart(cidrs []string) error {
 	var seen []netip.Prefix
 	for _, cidr := range cidrs {
 		prefix, err := netip.ParsePrefix(cidr)
@@ -61,7 +55,7 @@ func (c *cluster) checkRanges() error {
 		}
 		seen = append(seen, prefix)
 	}
-	return need(len(networking.MachineNetwork) > 0, "networking.machineNetwork is empty")
+	return nil
 }
 
 func (c *cluster) checkServices() error {

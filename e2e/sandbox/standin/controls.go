@@ -26,13 +26,13 @@ type Controls struct {
 type Teardown struct {
 	// DetachedFirst is whether the ManagedCluster was gone when the HostedCluster was first deleted.
 	DetachedFirst bool
-	// IAMIntact is whether the OIDC provider and every role still worked.
+	// IAMIntact is whether the cloud still trusted the issuer, and every role or identity still worked.
 	IAMIntact bool
 	// SecretsIntact is whether every Secret that the cluster names was still there.
 	SecretsIntact bool
 }
 
-// Retire stops the routine looks at an account's clusters, to spare the emulator once a test is over.
+// Retire stops the routine looks at the clusters of an account or subscription, to spare the emulator once a test is over.
 func (c *Controls) Retire(accountID string) { c.retired.set(accountID, true) }
 
 // Elsewhere says that infraID's resources are in a cloud that the sandbox

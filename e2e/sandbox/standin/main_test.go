@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
 	"github.com/berth-hcp/berth/e2e/sandbox/hub"
 	"github.com/berth-hcp/berth/e2e/sandbox/standin"
 )
@@ -15,6 +16,7 @@ import (
 var (
 	theHub   *hub.Hub
 	cloud    *awscloud.Cloud
+	azure    *azurecloud.Cloud
 	standIns *standin.StandIns
 )
 
@@ -30,11 +32,15 @@ func run(ctx context.Context, m *testing.M) (err error) {
 		return err
 	}
 	defer cloud.Close()
+	if azure, err = azurecloud.Start(ctx); err != nil {
+		return err
+	}
+	defer azure.Close()
 	if theHub, err = hub.Start(ctx, hub.Options{}); err != nil {
 		return err
 	}
 	defer theHub.Close()
-	if standIns, err = standin.Start(ctx, theHub, cloud, standin.Options{Log: os.Stderr}); err != nil {
+	if standIns, err = standin.Start(ctx, theHub, cloud, azure, standin.Options{Log: os.Stderr}); err != nil {
 		return err
 	}
 	defer standIns.Close()

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -93,27 +92,20 @@ func (c *cluster) runMachines(ctx context.Context, p *pool) error {
 }
 
 func (c *cluster) checkPool(ctx context.Context, p *pool) error {
-	platform := p.Spec.Platform.AWS
-	if platform == nil {
-		return errors.New("platform.aws is missing")
-	}
-	subnet := aws.ToString(platform.Subnet.ID)
-	err := errors.Join(
-		checkRelease(p.Spec.Release.Image),
-		startsWith("the subnet", subnet, "subnet-"),
-		need(platform.InstanceProfile != "", "instanceProfile is unset, and nothing creates the default %s-worker-profile", c.Spec.InfraID))
-	if err != nil || c.cloud == nil {
+	if err := errors.Join(checkRelease(p.Spec.Release.Image), c.platform.checkPoolShape(p)); err != nil || c.cloud == nil {
 		return err
 	}
-	_, err = c.nodeSubnet(ctx, subnet)
-	return errors.Join(err, c.checkInstanceProfile(ctx, platform.InstanceProfile))
+	return c.cloud.checkPool(ctx, p)
 }
 
 func (p *pool) wanted() int {
 	if p.Spec.AutoScaling != nil {
 		return int(p.Spec.AutoScaling.Min)
 	}
-	return int(aws.ToInt32(p.Spec.Replicas))
+	if p.Spec.Replicas == nil {
+		return 0
+	}
+	return int(*p.Spec.Replicas)
 }
 
 // report shows the pool's machines as nodes once they have settled.
@@ -165,8 +157,8 @@ func (o *operator) removePools(ctx context.Context, c *cluster) error {
 		return err
 	}
 	for _, p := range pools {
-		if !c.footprint.machineAbandoned && len(p.machines) > 0 {
-			p.machines, c.footprint.machineAbandoned = p.machines[1:], true
+		if !c.machineAbandoned && len(p.machines) > 0 {
+			p.machines, c.machineAbandoned = p.machines[1:], true
 		}
 		if err := o.finishPool(ctx, c, p); err != nil {
 			return err

@@ -3,7 +3,7 @@ package standin
 import (
 	"context"
 	"errors"
-	"slices"
+	"strings"
 	"time"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
@@ -39,17 +39,22 @@ type cluster struct {
 	step    int
 	stepped time.Time
 
-	cloud         *cloud // nil while its account is unknown, or if it is elsewhere
+	platform      platform
+	cloud         cloud // nil while its account is unknown, or if it is elsewhere
 	cloudFindings findings
 	lastLook      look
 
-	footprint footprint
-	pools     map[types.UID]*pool
+	built            int // how many parts of its footprint exist, so that a retry makes none twice
+	machineAbandoned bool
+	pools            map[types.UID]*pool
 }
 
 func (o *operator) reconcile(ctx context.Context, hc *hyperv1.HostedCluster) (again bool, err error) {
 	c := o.clusters.ensure(hc.UID, &cluster{stepped: time.Now(), pools: map[types.UID]*pool{}})
 	c.HostedCluster = hc
+	if c.platform == nil {
+		c.platform = o.platformOf(c)
+	}
 	switch {
 	case hc.DeletionTimestamp != nil:
 		return true, o.tearDown(ctx, c)
@@ -88,11 +93,7 @@ func (c *cluster) fillIn() {
 	if c.Spec.InfraID == "" {
 		c.Spec.InfraID = c.Name[:min(len(c.Name), 21)] + "-" + rand.String(5)
 	}
-	platform := c.Spec.Platform.AWS
-	isClusterTag := func(tag hyperv1.AWSResourceTag) bool { return tag.Key == c.clusterTag() }
-	if platform != nil && !slices.ContainsFunc(platform.ResourceTags, isClusterTag) {
-		platform.ResourceTags = append(platform.ResourceTags, hyperv1.AWSResourceTag{Key: c.clusterTag(), Value: "owned"})
-	}
+	c.platform.fillIn()
 }
 
 // advance takes every step that is due.
@@ -112,7 +113,7 @@ func (o *operator) advance(ctx context.Context, c *cluster) error {
 func (o *operator) take(ctx context.Context, c *cluster, step int) error {
 	switch {
 	case step == stepAPIServer:
-		return errors.Join(o.writeAccessSecrets(ctx, c), c.publishOIDCDocuments(ctx))
+		return o.writeAccessSecrets(ctx, c)
 	case step == stepAvailable && c.cloud != nil:
 		return c.buildFootprint(ctx)
 	}
@@ -129,14 +130,14 @@ func (o *operator) tearDown(ctx context.Context, c *cluster) error {
 	if o.held.get(c.Name) || !o.due(c.DeletionTimestamp.Add(o.opts.Pace)) {
 		return nil
 	}
-	if err := errors.Join(o.removePools(ctx, c), c.removeOIDCDocuments(ctx)); err != nil {
+	if err := errors.Join(o.removePools(ctx, c), c.leaveCloud(ctx)); err != nil {
 		return err
 	}
 	if !o.tornDown.get(c.UID) { // the cache can bring a cluster here again after it has gone
 		o.tornDown.set(c.UID, true)
 		o.teardowns.set(c.Name, Teardown{
 			DetachedFirst: !o.stillJoined.get(c.UID),
-			IAMIntact:     c.cloud != nil && errors.Join(c.checkProvider(ctx), c.checkRoles(ctx)) == nil,
+			IAMIntact:     c.cloud != nil && c.cloud.checkIdentities(ctx) == nil,
 			SecretsIntact: checkSecrets(ctx, o.live, c) == nil,
 		})
 	}
@@ -151,7 +152,11 @@ func paused(until *string) bool {
 	return *until == "true" || err == nil && time.Now().Before(end)
 }
 
-func (c *cluster) clusterTag() string { return "kubernetes.io/cluster/" + c.Spec.InfraID }
+// unique is as many as 31 hex digits that differ from cluster to cluster.
+func (c *cluster) unique() string { return strings.ReplaceAll(string(c.UID), "-", "")[:31] }
+
+// routerName, like every load balancer or frontend that Kubernetes makes, does not hold the infra ID.
+func (c *cluster) routerName() string { return "a" + c.unique() }
 
 // domain is the name of the cluster's private zone, under which its apps live.
 func (c *cluster) domain() string {

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
 
@@ -13,7 +16,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"k8s.io/client-go/util/keyutil"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
@@ -33,7 +35,7 @@ func (c *cluster) secretKeys() []secretKey {
 		keys = append(keys, secretKey{encryption.AESCBC.ActiveKey.Name, "key", "32 bytes", func(key []byte) bool { return len(key) == 32 }})
 	}
 	if signing := c.Spec.ServiceAccountSigningKey; signing != nil {
-		keys = append(keys, secretKey{signing.Name, "key", "a private key", isPrivateKey})
+		keys = append(keys, secretKey{signing.Name, "key", "an RSA key as PKCS#1", func(key []byte) bool { return signingKeyIn(key) != nil }})
 	}
 	return keys
 }
@@ -65,9 +67,14 @@ func areAuthorizedKeys(data []byte) bool {
 	return true
 }
 
-func isPrivateKey(data []byte) bool {
-	_, err := keyutil.ParsePrivateKeyPEM(data)
-	return err == nil
+// signingKeyIn returns nil unless data has the one form that the operator reads.
+func signingKeyIn(data []byte) *rsa.PrivateKey {
+	block, _ := pem.Decode(data)
+	if block == nil {
+		return nil
+	}
+	key, _ := x509.ParsePKCS1PrivateKey(block.Bytes)
+	return key
 }
 
 // ownSecrets makes the Secrets that carry both of upstream's labels go with the cluster.

@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
 	"github.com/berth-hcp/berth/e2e/sandbox/hub"
 )
 
@@ -37,8 +38,8 @@ const tick = 300 * time.Millisecond
 type Options struct {
 	// Pace is the time from one step of a cluster's life to the next. Installing takes six steps.
 	Pace time.Duration
-	// UnknownAccountsAreElsewhere spares every cluster whose roles are in no
-	// known account the cloud checks, as Elsewhere does for one infra ID.
+	// UnknownAccountsAreElsewhere spares every cluster that is in no known account
+	// or subscription the cloud checks, as Elsewhere does for one infra ID.
 	UnknownAccountsAreElsewhere bool
 	// Log receives the errors that the stand-ins retry.
 	Log io.Writer
@@ -50,6 +51,7 @@ type StandIns struct {
 
 	opts   Options
 	aws    *awscloud.Cloud
+	azure  *azurecloud.Cloud
 	cached client.Client
 	live   client.Client
 	log    *slog.Logger
@@ -57,8 +59,8 @@ type StandIns struct {
 }
 
 // Start runs the stand-ins on h until Close. Those for OCM run only if h has its API.
-func Start(ctx context.Context, h *hub.Hub, aws *awscloud.Cloud, opts Options) (*StandIns, error) {
-	s := &StandIns{opts: opts, aws: aws, live: h.Client, log: slog.New(slog.DiscardHandler)}
+func Start(ctx context.Context, h *hub.Hub, aws *awscloud.Cloud, azure *azurecloud.Cloud, opts Options) (*StandIns, error) {
+	s := &StandIns{opts: opts, aws: aws, azure: azure, live: h.Client, log: slog.New(slog.DiscardHandler)}
 	if opts.Log != nil {
 		s.log = slog.New(slog.NewTextHandler(opts.Log, &slog.HandlerOptions{Level: slog.LevelError}))
 	}

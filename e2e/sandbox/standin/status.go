@@ -22,9 +22,7 @@ var validations = map[hyperv1.ConditionType]string{
 	hyperv1.ValidReleaseImage:                    hyperv1.InvalidImageReason,
 	hyperv1.ReconciliationSucceeded:              "ReconciliationError",
 	hyperv1.ValidOIDCConfiguration:               hyperv1.OIDCConfigurationInvalidReason,
-	hyperv1.ValidAWSIdentityProvider:             hyperv1.InvalidIdentityProvider,
 	hyperv1.ValidHostedControlPlaneConfiguration: hyperv1.InvalidConfigurationReason,
-	hyperv1.AWSDefaultSecurityGroupCreated:       hyperv1.AWSErrorReason,
 }
 
 // milestones turn true at a step of the installation.
@@ -54,16 +52,19 @@ func (c *cluster) report(found findings, nodes int32) {
 	}
 	available := pick(c.step >= stepAvailable, asExpected,
 		verdict{reason: hyperv1.WaitingForAvailableReason, message: "Waiting for the hosted control plane to be healthy"})
-	for _, condition := range slices.Sorted(maps.Keys(validations)) {
+	reasons := c.platform.validations()
+	maps.Copy(reasons, validations)
+	for _, condition := range slices.Sorted(maps.Keys(reasons)) {
 		v := asExpected
 		if err := found[condition]; err != nil {
-			v = verdict{reason: validations[condition], message: oneLine(err)}
+			v = verdict{reason: reasons[condition], message: oneLine(err)}
 			available = v
 		}
 		c.set(condition, v)
 	}
 	c.set(hyperv1.HostedClusterAvailable, available)
 	c.reportEndpoints()
+	c.platform.fillInStatus()
 	if found[hyperv1.ValidReleaseImage] == nil {
 		c.reportVersion(c.step == stepInstalled && nodes > 0)
 	}
@@ -76,9 +77,6 @@ func (c *cluster) reportEndpoints() {
 	if c.step >= stepAPIServer {
 		c.Status.KubeConfig = &corev1.LocalObjectReference{Name: c.kubeconfigSecret()}
 		c.Status.KubeadminPassword = &corev1.LocalObjectReference{Name: c.passwordSecret()}
-	}
-	if group := c.footprint.workerGroup; group != "" {
-		c.Status.Platform = &hyperv1.PlatformStatus{AWS: &hyperv1.AWSPlatformStatus{DefaultWorkerSecurityGroupID: group}}
 	}
 }
 

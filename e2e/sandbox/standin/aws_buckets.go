@@ -13,23 +13,23 @@ import (
 )
 
 // registryBucket is named as the registry operator does: filled up to 62 characters at random.
-func (c *cluster) registryBucket() string {
+func (c *awsCluster) registryBucket() string {
 	name := c.Spec.InfraID + "-image-registry-" + c.Spec.Platform.AWS.Region + "-" + c.unique()
 	return strings.TrimSuffix(name[:min(len(name), 62)], "-")
 }
 
-func (c *cluster) createRegistry(ctx context.Context) error {
+func (c *awsCluster) createRegistry(ctx context.Context) error {
 	bucket := c.registryBucket()
 	create := &s3.CreateBucketInput{Bucket: &bucket}
 	if region := c.Spec.Platform.AWS.Region; region != "us-east-1" {
 		create.CreateBucketConfiguration = &s3types.CreateBucketConfiguration{LocationConstraint: s3types.BucketLocationConstraint(region)}
 	}
-	if _, err := c.cloud.s3.CreateBucket(ctx, create); err != nil {
+	if _, err := c.s3.CreateBucket(ctx, create); err != nil {
 		return err
 	}
 	list := tagList(c, tags{"Name": c.Spec.InfraID + "-image-registry"},
 		func(key, value *string) s3types.Tag { return s3types.Tag{Key: key, Value: value} })
-	if _, err := c.cloud.s3.PutBucketTagging(ctx, &s3.PutBucketTaggingInput{Bucket: &bucket, Tagging: &s3types.Tagging{TagSet: list}}); err != nil {
+	if _, err := c.s3.PutBucketTagging(ctx, &s3.PutBucketTaggingInput{Bucket: &bucket, Tagging: &s3types.Tagging{TagSet: list}}); err != nil {
 		return err
 	}
 	return c.putObjects(ctx, bucket, map[string]string{
@@ -38,9 +38,9 @@ func (c *cluster) createRegistry(ctx context.Context) error {
 	})
 }
 
-func (c *cluster) putObjects(ctx context.Context, bucket string, objects map[string]string) error {
+func (c *awsCluster) putObjects(ctx context.Context, bucket string, objects map[string]string) error {
 	for key, body := range objects {
-		if _, err := c.cloud.s3.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(body)}); err != nil {
+		if _, err := c.s3.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: strings.NewReader(body)}); err != nil {
 			return err
 		}
 	}
@@ -49,11 +49,11 @@ func (c *cluster) putObjects(ctx context.Context, bucket string, objects map[str
 
 // oidcDocuments are what the operator keeps in the hub's OIDC bucket: none
 // unless a test has made that bucket in the cluster's account.
-func (c *cluster) oidcDocuments(ctx context.Context) (map[string]string, error) {
-	if c.cloud == nil || c.Spec.ServiceAccountSigningKey != nil {
+func (c *awsCluster) oidcDocuments(ctx context.Context) (map[string]string, error) {
+	if c.Spec.ServiceAccountSigningKey != nil {
 		return nil, nil
 	}
-	out, err := c.cloud.s3.ListBuckets(ctx, &s3.ListBucketsInput{})
+	out, err := c.s3.ListBuckets(ctx, &s3.ListBucketsInput{})
 	if err != nil || !slices.ContainsFunc(out.Buckets, func(b s3types.Bucket) bool { return *b.Name == hub.OIDCBucket }) {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c *cluster) oidcDocuments(ctx context.Context) (map[string]string, error) 
 	}, nil
 }
 
-func (c *cluster) publishOIDCDocuments(ctx context.Context) error {
+func (c *awsCluster) publishOIDCDocuments(ctx context.Context) error {
 	documents, err := c.oidcDocuments(ctx)
 	if err != nil {
 		return err
@@ -72,16 +72,13 @@ func (c *cluster) publishOIDCDocuments(ctx context.Context) error {
 	return c.putObjects(ctx, hub.OIDCBucket, documents)
 }
 
-func (c *cluster) removeOIDCDocuments(ctx context.Context) error {
-	if c.step < stepAPIServer {
-		return nil
-	}
+func (c *awsCluster) leave(ctx context.Context) error {
 	documents, err := c.oidcDocuments(ctx)
 	if err != nil {
 		return err
 	}
 	for key := range documents {
-		if _, err := c.cloud.s3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new(hub.OIDCBucket), Key: &key}); err != nil {
+		if _, err := c.s3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: new(hub.OIDCBucket), Key: &key}); err != nil {
 			return err
 		}
 	}

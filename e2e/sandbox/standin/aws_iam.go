@@ -21,7 +21,7 @@ type role struct {
 
 type call struct{ action, resource string }
 
-func (c *cluster) roles() []role {
+func (c *awsCluster) roles() []role {
 	refs, infraID := c.Spec.Platform.AWS.RolesRef, c.Spec.InfraID
 	// Resources whose names nobody can know beforehand are allowed only by a wildcard.
 	unnamed := func(action string) call { return call{action, "*"} }
@@ -67,7 +67,7 @@ func (c *cluster) roles() []role {
 	}
 }
 
-func (c *cluster) arn(service, account, resource string) string {
+func (c *awsCluster) arn(service, account, resource string) string {
 	partition := "aws"
 	switch region := c.Spec.Platform.AWS.Region; {
 	case strings.HasPrefix(region, "cn-"):
@@ -78,21 +78,25 @@ func (c *cluster) arn(service, account, resource string) string {
 	return arn.ARN{Partition: partition, Service: service, AccountID: account, Resource: resource}.String()
 }
 
-func (c *cluster) issuer() string { return strings.TrimPrefix(c.Spec.IssuerURL, "https://") }
+func (c *awsCluster) issuer() string { return strings.TrimPrefix(c.Spec.IssuerURL, "https://") }
 
-func (c *cluster) providerARN() string {
+func (c *awsCluster) providerARN() string {
 	return c.arn("iam", c.accountID(), "oidc-provider/"+c.issuer())
 }
 
-func (c *cluster) checkProvider(ctx context.Context) error {
-	out, err := c.cloud.iam.GetOpenIDConnectProvider(ctx, &iam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: new(c.providerARN())})
+func (c *awsCluster) checkIdentities(ctx context.Context) error {
+	return errors.Join(c.checkProvider(ctx), c.checkRoles(ctx))
+}
+
+func (c *awsCluster) checkProvider(ctx context.Context) error {
+	out, err := c.iam.GetOpenIDConnectProvider(ctx, &iam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: new(c.providerARN())})
 	if err != nil {
 		return refused("OIDC provider "+c.providerARN(), err)
 	}
 	return need(slices.Contains(out.ClientIDList, "openshift"), "OIDC provider %s does not accept the audience openshift", c.providerARN())
 }
 
-func (c *cluster) checkRoles(ctx context.Context) error {
+func (c *awsCluster) checkRoles(ctx context.Context) error {
 	var errs []error
 	for _, r := range c.roles() {
 		errs = append(errs, c.checkTrust(ctx, r), c.checkPermissions(ctx, r))
@@ -100,8 +104,8 @@ func (c *cluster) checkRoles(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-func (c *cluster) checkTrust(ctx context.Context, r role) error {
-	out, err := c.cloud.iam.GetRole(ctx, &iam.GetRoleInput{RoleName: new(path.Base(r.arn))})
+func (c *awsCluster) checkTrust(ctx context.Context, r role) error {
+	out, err := c.iam.GetRole(ctx, &iam.GetRoleInput{RoleName: new(path.Base(r.arn))})
 	if err != nil {
 		return refused("role "+r.arn, err)
 	}
@@ -122,15 +126,15 @@ func (c *cluster) checkTrust(ctx context.Context, r role) error {
 	return nil
 }
 
-func (c *cluster) checkPermissions(ctx context.Context, r role) error {
+func (c *awsCluster) checkPermissions(ctx context.Context, r role) error {
 	name := path.Base(r.arn)
-	inline, err := c.cloud.iam.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &name})
+	inline, err := c.iam.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &name})
 	if err != nil {
 		return refused("policies of "+r.arn, err)
 	}
 	var all policy
 	for _, policyName := range inline.PolicyNames {
-		out, err := c.cloud.iam.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: &name, PolicyName: &policyName})
+		out, err := c.iam.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: &name, PolicyName: &policyName})
 		if err != nil {
 			return refused("policy "+policyName, err)
 		}
@@ -148,8 +152,8 @@ func (c *cluster) checkPermissions(ctx context.Context, r role) error {
 	return nil
 }
 
-func (c *cluster) checkInstanceProfile(ctx context.Context, name string) error {
-	out, err := c.cloud.iam.GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: &name})
+func (c *awsCluster) checkInstanceProfile(ctx context.Context, name string) error {
+	out, err := c.iam.GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: &name})
 	if err != nil {
 		return refused("instance profile "+name, err)
 	}

@@ -16,11 +16,11 @@ import (
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 )
 
-func (c *cluster) vpc() string { return c.Spec.Platform.AWS.CloudProviderConfig.VPC }
+func (c *awsCluster) vpc() string { return c.Spec.Platform.AWS.CloudProviderConfig.VPC }
 
-func (c *cluster) checkNetwork(ctx context.Context) error {
+func (c *awsCluster) checkNetwork(ctx context.Context) error {
 	place := c.Spec.Platform.AWS.CloudProviderConfig
-	if _, err := c.cloud.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{place.VPC}}); err != nil {
+	if _, err := c.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{place.VPC}}); err != nil {
 		return refused("VPC "+place.VPC, err)
 	}
 	subnet, err := c.nodeSubnet(ctx, *place.Subnet.ID)
@@ -32,8 +32,8 @@ func (c *cluster) checkNetwork(ctx context.Context) error {
 }
 
 // nodeSubnet returns a subnet if the cluster's nodes could run in it.
-func (c *cluster) nodeSubnet(ctx context.Context, id string) (ec2types.Subnet, error) {
-	out, err := c.cloud.ec2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{SubnetIds: []string{id}})
+func (c *awsCluster) nodeSubnet(ctx context.Context, id string) (ec2types.Subnet, error) {
+	out, err := c.ec2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{SubnetIds: []string{id}})
 	if err != nil {
 		return ec2types.Subnet{}, refused("subnet "+id, err)
 	}
@@ -47,9 +47,9 @@ func (c *cluster) nodeSubnet(ctx context.Context, id string) (ec2types.Subnet, e
 		need(slices.ContainsFunc(c.Spec.Networking.MachineNetwork, covers), "subnet %s (%s) is outside the machine network", id, cidr))
 }
 
-func (c *cluster) checkPublicZone(ctx context.Context) error {
+func (c *awsCluster) checkPublicZone(ctx context.Context) error {
 	id := c.Spec.DNS.PublicZoneID
-	out, err := c.cloud.route53.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &id})
+	out, err := c.route53.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &id})
 	if err != nil {
 		return refused("public zone "+id, err)
 	}
@@ -59,8 +59,8 @@ func (c *cluster) checkPublicZone(ctx context.Context) error {
 		need(strings.HasSuffix("."+c.domain()+".", "."+name), "public zone %s is %s, which cannot hold %s", id, name, c.domain()))
 }
 
-func (c *cluster) checkPrivateZones(ctx context.Context) error {
-	out, err := c.cloud.route53.ListHostedZonesByVPC(ctx, &route53.ListHostedZonesByVPCInput{
+func (c *awsCluster) checkPrivateZones(ctx context.Context) error {
+	out, err := c.route53.ListHostedZonesByVPC(ctx, &route53.ListHostedZonesByVPCInput{
 		VPCId: new(c.vpc()), VPCRegion: route53types.VPCRegion(c.Spec.Platform.AWS.Region),
 	})
 	if err != nil {
