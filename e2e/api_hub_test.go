@@ -14,7 +14,10 @@ func TestRESTShowsCredentialsAndHostsToTheAdminAlone(t *testing.T) {
 	w := sandbox.NewWorld(t)
 	own := "/namespaces/" + w.Namespace + "/credentials"
 	restAwait(t, w.Admin, own, func(l api.List[api.Credential]) bool {
-		return slices.Equal(l.Items, []api.Credential{{Namespace: w.Namespace, Name: w.Credential.Name, Type: "aws", Platform: "AWS"}})
+		return slices.Equal(l.Items, []api.Credential{
+			{Namespace: w.Namespace, Name: w.Credential.Name, Type: "aws", Platform: "AWS"},
+			{Namespace: w.Namespace, Name: w.AzureCredential.Name, Type: "azr", Platform: "Azure"},
+		})
 	})
 	hosts := restGet[api.List[api.HostingCluster]](t, w.Admin, "/hosting-clusters").Items
 	if len(hosts) != 1 || hosts[0].Name != hub.LocalCluster || !hosts[0].Local || hosts[0].OIDCBucket != hub.OIDCBucket {

@@ -23,9 +23,7 @@ func TestAnEmptyKeyIsNamedAndTheEnvironmentIsNotUsed(t *testing.T) {
 	s.create(h)
 	s.expectText(s.await(h, v1alpha1.ReasonCredentialInvalid), s.Credential.Name, "aws_access_key_id")
 	sandbox.AwaitCondition(t, s.Client, h, v1alpha1.ConditionProviderSecret, "False")
-	if calls := s.Account.Calls(); len(calls) > 0 {
-		t.Errorf("got %d cloud calls", len(calls))
-	}
+	s.expectNoCalls()
 
 	s.setCredential(map[string]string{"aws_access_key_id": s.Credential.AccessKeyID + "\r\n"})
 	s.await(h, v1alpha1.ReasonFree)
@@ -41,26 +39,23 @@ func TestAnHCIThatBuiltNothingIsDeletedWithoutItsCredential(t *testing.T) {
 }
 
 func TestAKeyForAnotherAccountBlocksAndChangesNothing(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	built := s.inventory()
-	other := s.Cloud.NewAccount()
-	_, err := other.CreatePublicZone(t.Context(), sandbox.BaseDomain)
-	s.must(err)
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		built := s.inventory()
+		other := s.neighbour()
+		accounts := []string{s.facts().accountID, other.facts().accountID}
 
-	s.setCredential(map[string]string{"aws_access_key_id": other.AccessKeyID, "aws_secret_access_key": other.SecretAccessKey})
-	s.expectText(s.await(h, v1alpha1.ReasonAccountChanged), s.Account.ID, other.ID)
-	s.remove(h)
-	s.expectText(s.await(h, v1alpha1.ReasonAccountChanged), s.Account.ID, other.ID)
-	if writes := other.Writes(); len(writes) > 0 {
-		t.Errorf("got %d writes in the other account", len(writes))
-	}
-	s.expectInventory(built)
+		s.useKeyOf(other)
+		s.expectText(s.await(h, v1alpha1.ReasonAccountChanged), accounts...)
+		s.remove(h)
+		s.expectText(s.await(h, v1alpha1.ReasonAccountChanged), accounts...)
+		other.expectNoWrites()
+		s.expectInventory(built)
 
-	key := s.Account.NewKey()
-	s.setCredential(map[string]string{"aws_access_key_id": key.AccessKeyID, "aws_secret_access_key": key.SecretAccessKey})
-	sandbox.AwaitGone(t, s.Client, h)
-	s.expectInventory(s.before)
+		s.useKeyOf(s)
+		sandbox.AwaitGone(s.t, s.Client, h)
+		s.expectInventory(s.before)
+	})
 }
 
 func TestARefusedKeyBlocks(t *testing.T) {

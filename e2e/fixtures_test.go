@@ -28,45 +28,54 @@ import (
 
 type HCI = v1alpha1.HostedClusterInfrastructure
 
-const testRegion = "us-east-1"
-
-// scene is a world with the steps that most tests share.
+// scene is a world, on one of its clouds, with the steps that most tests share.
 type scene struct {
 	*sandbox.World
-	t *testing.T
+	cloud
+	on on
+	t  *testing.T
+	// secret is the cloud's credential.
+	secret *corev1.Secret
 	// before is what the account held at the start.
 	before []string
 }
 
+// newScene is for a test that is about AWS, or about the hub alone.
 func newScene(t *testing.T) *scene {
 	t.Helper()
-	t.Parallel()
-	return sceneIn(t, sandbox.Shared(t))
+	return newSceneOn(t, onAWS)
 }
 
-func sceneIn(t *testing.T, box *sandbox.Sandbox) *scene {
+func newSceneOn(t *testing.T, on on) *scene {
 	t.Helper()
-	s := &scene{World: box.NewWorld(t), t: t}
-	s.before = s.inventory()
+	t.Parallel()
+	return sceneIn(t, sandbox.Shared(t), on)
+}
+
+func sceneIn(t *testing.T, box *sandbox.Sandbox, on on) *scene {
+	t.Helper()
+	s := &scene{World: box.NewWorld(t), on: on, t: t}
+	s.cloud = on(s)
+	s.secret, s.before = secretNamed(s.Namespace, s.credential().Name), s.inventory()
 	return s
 }
+
+// neighbour is another world on the same cloud.
+func (s *scene) neighbour() *scene { return sceneIn(s.t, s.Sandbox, s.on) }
 
 func (s *scene) must(err error) {
 	s.t.Helper()
 	sandbox.Must(s.t, err)
 }
 
-// hci is a one-zone HCI that both teams may use.
+// hci is a small HCI that both teams may use.
 func (s *scene) hci(name string) *HCI {
 	return &HCI{
 		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: s.Name(name)},
 		Spec: v1alpha1.Spec{
-			CloudProvider:     &v1alpha1.SecretReference{Name: s.Credential.Name},
+			CloudProvider:     &v1alpha1.SecretReference{Name: s.secret.Name},
 			AllowedNamespaces: []string{s.TeamA.Namespace, s.TeamB.Namespace},
-			Platform: v1alpha1.Platform{
-				Type: v1alpha1.PlatformAWS,
-				AWS:  &v1alpha1.AWSPlatform{Region: testRegion, Zones: []string{testRegion + "a"}},
-			},
+			Platform:          s.platform(),
 		},
 	}
 }
@@ -81,22 +90,8 @@ func (s *scene) valuesHCI(name string) *HCI {
 		StringData: map[string]string{corev1.DockerConfigJsonKey: s.Credential.PullSecret},
 	}
 	s.must(client.IgnoreAlreadyExists(s.Client.Create(s.t.Context(), pull)))
-	role := func(suffix string) string { return "arn:aws:iam::123456789012:role/" + h.Name + "-" + suffix }
-	h.Spec.CloudProvider, h.Spec.Platform.AWS.Zones = nil, nil
+	h.Spec.CloudProvider, h.Spec.Infrastructure = nil, s.values(h.Name)
 	h.Spec.BaseDomain, h.Spec.PullSecret = sandbox.BaseDomain, &v1alpha1.SecretReference{Name: pull.Name}
-	h.Spec.Infrastructure = &v1alpha1.Infrastructure{
-		IssuerURL:  "https://oidc.s3.us-east-1.amazonaws.com/" + h.Name,
-		DNS:        v1alpha1.DNSZones{PublicZoneID: "ZPUBLIC", PrivateZoneID: "ZPRIVATE"},
-		Networking: v1alpha1.Networking{MachineNetwork: []v1alpha1.Network{{CIDR: "10.0.0.0/16"}}},
-		Platform: v1alpha1.PlatformInfrastructure{AWS: &v1alpha1.AWSInfrastructure{
-			VPC: "vpc-0123456789abcdef0", InstanceProfile: h.Name + "-worker",
-			Zones: []v1alpha1.AWSZone{{Zone: testRegion + "a", Subnet: v1alpha1.AWSSubnet{ID: "subnet-0123456789abcdef0"}}},
-			RolesRef: v1alpha1.AWSRoles{
-				IngressARN: role("ingress"), ImageRegistryARN: role("registry"), StorageARN: role("storage"), NetworkARN: role("network"),
-				KubeCloudControllerARN: role("cloud"), NodePoolManagementARN: role("pools"), ControlPlaneOperatorARN: role("operator"),
-			},
-		}},
-	}
 	return h
 }
 
@@ -164,11 +159,17 @@ func (s *scene) await(h *HCI, reason string) (message string) {
 	return message
 }
 
+func (s *scene) requestVerify(h *HCI) (request string) {
+	s.t.Helper()
+	request = time.Now().Format(time.RFC3339Nano)
+	s.edit(h, func() { metav1.SetMetaDataAnnotation(&h.ObjectMeta, v1alpha1.AnnotationVerifyRequestedAt, request) })
+	return request
+}
+
 // verify asks for a verify, and waits until it is over.
 func (s *scene) verify(h *HCI) {
 	s.t.Helper()
-	request := time.Now().Format(time.RFC3339Nano)
-	s.edit(h, func() { metav1.SetMetaDataAnnotation(&h.ObjectMeta, v1alpha1.AnnotationVerifyRequestedAt, request) })
+	request := s.requestVerify(h)
 	sandbox.Eventually(s.t, func() error {
 		if s.exists(h); h.Status.LastVerifyRequest != request {
 			return fmt.Errorf("%s is not verified: %+v", h.Name, h.Status.Conditions)
@@ -185,24 +186,10 @@ func (s *scene) destroy(h *HCI) {
 	s.expectInventory(s.before)
 }
 
-func (s *scene) inventory() []string {
+func (s *scene) expectSame(what string, want, got any) {
 	s.t.Helper()
-	lines, err := s.Account.Inventory(s.t.Context())
-	s.must(err)
-	return lines
-}
-
-func (s *scene) expectInventory(want []string) {
-	s.t.Helper()
-	if diff := cmp.Diff(want, s.inventory()); diff != "" {
-		s.t.Errorf("the account differs (-want +got):\n%s", diff)
-	}
-}
-
-func (s *scene) expectNoWrites() {
-	s.t.Helper()
-	for _, call := range s.Account.Writes() {
-		s.t.Errorf("Berth called %s", call.Action)
+	if diff := cmp.Diff(want, got); diff != "" {
+		s.t.Errorf("%s differs (-want +got):\n%s", what, diff)
 	}
 }
 
@@ -353,6 +340,11 @@ func secretNamed(namespace, name string) *corev1.Secret {
 // setCredential changes keys of the world's credential.
 func (s *scene) setCredential(values map[string]string) {
 	s.t.Helper()
-	secret := secretNamed(s.Namespace, s.Credential.Name)
-	s.edit(secret, func() { secret.StringData = values })
+	s.edit(s.secret, func() { s.secret.StringData = values })
+}
+
+// useKeyOf puts a new key for a scene's account, this one's or another's, into the credential.
+func (s *scene) useKeyOf(owner *scene) {
+	s.t.Helper()
+	s.edit(s.secret, func() { s.secret.Data = owner.credential().Data })
 }

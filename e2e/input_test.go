@@ -134,7 +134,7 @@ func TestALaunchPassesOnlyWhatIsAllowed(t *testing.T) {
 func TestWhatCannotChangeSafelyIsImmutable(t *testing.T) {
 	s := newScene(t)
 	h := s.hci("heron")
-	h.Spec.CloudProvider.Name = "absent"
+	h.Spec.CloudProvider.Name, h.Spec.Platform.AWS.Zones = "absent", []string{"us-east-1a"}
 	s.create(h)
 	for path, change := range map[string]func(*v1alpha1.Spec){
 		"spec.infraID":                  func(spec *v1alpha1.Spec) { spec.InfraID = "other" },

@@ -22,19 +22,14 @@ import (
 	"github.com/berth-hcp/berth/server/api"
 )
 
-const threeZones = `
+const hciManifest = `
 apiVersion: hypershift.openshift.io/v1alpha1
 kind: HostedClusterInfrastructure
 metadata: {name: %s, namespace: %s}
 spec:
   cloudProvider: {name: %s}
   allowedNamespaces: [%s]
-  platform:
-    type: AWS
-    aws:
-      region: us-east-1
-      zones: [us-east-1a, us-east-1b, us-east-1c]
-      resourceTags: [{key: budget, value: "17"}]
+  platform: %s
 `
 
 func (s *scene) kubectl(user sandbox.User, stdin string, args ...string) string {
@@ -51,154 +46,150 @@ func managedCluster(name string) *clusterv1.ManagedCluster {
 }
 
 func TestKubectlBuildsAnHCIAndTheAccountEndsAsItWas(t *testing.T) {
-	s := newScene(t)
-	h := s.hci("heron")
-	manifest := fmt.Sprintf(threeZones, h.Name, h.Namespace, s.Credential.Name, s.TeamA.Namespace)
-	s.kubectl(s.Admin, manifest, "apply", "-f", "-")
-	s.kubectl(s.Admin, "", "wait", "-n", h.Namespace, "hci/"+h.Name, "--for=condition=Available", "--timeout=3m")
-	s.await(h, v1alpha1.ReasonFree)
-	for _, c := range h.Status.Conditions {
-		if c.Status != metav1.ConditionTrue {
-			t.Errorf("condition %s is %s", c.Type, c.Status)
+	onEachCloud(t, func(s *scene) {
+		h, secrets := s.hci("heron"), s.secretNames(s.Namespace)
+		manifest := fmt.Sprintf(hciManifest, h.Name, h.Namespace, s.secret.Name, s.TeamA.Namespace, s.facts().manifest)
+		s.kubectl(s.Admin, manifest, "apply", "-f", "-")
+		s.kubectl(s.Admin, "", "wait", "-n", h.Namespace, "hci/"+h.Name, "--for=condition=Available", "--timeout=3m")
+		s.await(h, v1alpha1.ReasonFree)
+		for _, c := range h.Status.Conditions {
+			if c.Status != metav1.ConditionTrue {
+				s.t.Errorf("condition %s is %s", c.Type, c.Status)
+			}
 		}
-	}
-	s.expectText(s.kubectl(s.Admin, manifest, "apply", "-f", "-"), "unchanged")
-	built := s.inventory()
+		s.expectText(s.kubectl(s.Admin, manifest, "apply", "-f", "-"), "unchanged")
+		built := s.inventory()
 
-	s.StandIns.AddonStandsAside(s.Name("wren"))
-	hc := s.launch(s.TeamA, h, "wren")
-	s.expectText(s.await(h, v1alpha1.ReasonLeased), hc.Name)
-	addons := &unstructured.Unstructured{}
-	addons.SetGroupVersionKind(hub.KlusterletAddonConfigKind)
-	sandbox.Eventually(t, func() error {
-		return s.Client.Get(t.Context(), client.ObjectKey{Namespace: hc.Name, Name: hc.Name}, addons)
+		s.StandIns.AddonStandsAside(s.Name("wren"))
+		hc := s.launch(s.TeamA, h, "wren")
+		s.expectText(s.await(h, v1alpha1.ReasonLeased), hc.Name)
+		addons := &unstructured.Unstructured{}
+		addons.SetGroupVersionKind(hub.KlusterletAddonConfigKind)
+		sandbox.Eventually(s.t, func() error {
+			return s.Client.Get(s.t.Context(), client.ObjectKey{Namespace: hc.Name, Name: hc.Name}, addons)
+		})
+		var pools hyperv1.NodePoolList
+		s.must(s.Client.List(s.t.Context(), &pools, client.InNamespace(hc.Namespace)))
+		s.expectSame("the number of node pools", s.facts().pools, len(pools.Items))
+
+		s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
+		sandbox.AwaitGone(s.t, s.Client, hc)
+		if got, want := s.StandIns.TeardownOf(hc.Name), (standin.Teardown{DetachedFirst: true, IAMIntact: true, SecretsIntact: true}); got != want {
+			s.t.Errorf("the operator saw %+v", got)
+		}
+		s.await(h, v1alpha1.ReasonFree)
+		s.expectInventory(built)
+		s.expectNoSecrets(hc.Namespace)
+		s.destroy(h)
+		s.expectSame("the admin's Secrets", secrets, s.secretNames(s.Namespace))
 	})
-	var pools hyperv1.NodePoolList
-	s.must(s.Client.List(t.Context(), &pools, client.InNamespace(hc.Namespace)))
-	if len(pools.Items) != 3 {
-		t.Errorf("got %d node pools, want one in each of 3 zones", len(pools.Items))
-	}
-
-	s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
-	sandbox.AwaitGone(t, s.Client, hc)
-	if got, want := s.StandIns.TeardownOf(hc.Name), (standin.Teardown{DetachedFirst: true, IAMIntact: true, SecretsIntact: true}); got != want {
-		t.Errorf("the operator saw %+v", got)
-	}
-	s.await(h, v1alpha1.ReasonFree)
-	s.expectInventory(built)
-	s.expectNoSecrets(hc.Namespace)
-	s.destroy(h)
 }
 
 func TestAnHCIIsReusedByAnotherTeamAfterAPlainDelete(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	built := s.inventory()
-	s.StandIns.AddonStandsAside(s.Name("wren"))
-	first := s.launch(s.TeamA, h, "wren")
-	firstKey := secretNamed(first.Namespace, first.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
-	s.exists(firstKey)
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		built := s.inventory()
+		s.StandIns.AddonStandsAside(s.Name("wren"))
+		first := s.launch(s.TeamA, h, "wren")
+		firstKey := secretNamed(first.Namespace, first.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
+		s.exists(firstKey)
 
-	s.kubectl(s.TeamA, "", "delete", "-n", first.Namespace, "hostedcluster", first.Name)
-	s.await(h, v1alpha1.ReasonFree)
-	s.expectInventory(built)
-	s.expectNoSecrets(first.Namespace)
-	sandbox.AwaitGone(t, s.Client, managedCluster(first.Name))
+		s.kubectl(s.TeamA, "", "delete", "-n", first.Namespace, "hostedcluster", first.Name)
+		s.await(h, v1alpha1.ReasonFree)
+		s.expectInventory(built)
+		s.expectNoSecrets(first.Namespace)
+		sandbox.AwaitGone(s.t, s.Client, managedCluster(first.Name))
 
-	s.Account.ResetCalls()
-	second := s.launch(s.TeamB, h, "finch")
-	if calls := s.Account.Calls(); len(calls) > 0 {
-		t.Errorf("the launch made %d cloud calls", len(calls))
-	}
-	secondKey := secretNamed(second.Namespace, second.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
-	if s.exists(secondKey); len(secondKey.Data["key"]) != 32 || slices.Equal(firstKey.Data["key"], secondKey.Data["key"]) {
-		t.Error("the second cluster has no etcd key of its own")
-	}
-	s.remove(second)
-	s.destroy(h)
+		s.resetCalls()
+		second := s.launch(s.TeamB, h, "finch")
+		s.expectNoCalls()
+		secondKey := secretNamed(second.Namespace, second.Spec.SecretEncryption.AESCBC.ActiveKey.Name)
+		if s.exists(secondKey); len(secondKey.Data["key"]) != 32 || slices.Equal(firstKey.Data["key"], secondKey.Data["key"]) {
+			s.t.Error("the second cluster has no etcd key of its own")
+		}
+		s.remove(second)
+		s.destroy(h)
+	})
 }
 
 func TestADeletedHCIWaitsForItsClusterAndNamesIt(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	hc := s.launch(s.TeamA, h, "wren")
-	s.Account.ResetCalls()
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		hc := s.launch(s.TeamA, h, "wren")
+		s.resetCalls()
 
-	s.remove(h)
-	s.expectText(s.await(h, v1alpha1.ReasonWaitingForCluster), hc.Namespace+"/"+hc.Name)
-	if seen := s.call(s.TeamB, http.MethodGet, pathOfHCI(h), nil, http.StatusOK); strings.Contains(seen, hc.Name) {
-		t.Errorf("another team is told who holds it: %s", seen)
-	}
-
-	release := s.StandIns.HoldTerminating(hc.Name)
-	s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
-	sandbox.Eventually(t, func() error {
-		if s.exists(hc); hc.DeletionTimestamp == nil {
-			return fmt.Errorf("%s is not terminating", hc.Name)
+		s.remove(h)
+		s.expectText(s.await(h, v1alpha1.ReasonWaitingForCluster), hc.Namespace+"/"+hc.Name)
+		if seen := s.call(s.TeamB, http.MethodGet, pathOfHCI(h), nil, http.StatusOK); strings.Contains(seen, hc.Name) {
+			s.t.Errorf("another team is told who holds it: %s", seen)
 		}
-		return nil
-	})
-	s.expectText(s.await(h, v1alpha1.ReasonWaitingForCluster), hc.Name)
-	s.expectNoWrites()
 
-	release()
-	sandbox.AwaitGone(t, s.Client, h)
-	if !s.StandIns.TeardownOf(hc.Name).IAMIntact {
-		t.Error("IAM did not outlive the cluster")
-	}
-	s.expectInventory(s.before)
+		release := s.StandIns.HoldTerminating(hc.Name)
+		s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
+		sandbox.Eventually(s.t, func() error {
+			if s.exists(hc); hc.DeletionTimestamp == nil {
+				return fmt.Errorf("%s is not terminating", hc.Name)
+			}
+			return nil
+		})
+		s.expectText(s.await(h, v1alpha1.ReasonWaitingForCluster), hc.Name)
+		s.expectNoWrites()
+
+		release()
+		sandbox.AwaitGone(s.t, s.Client, h)
+		if !s.StandIns.TeardownOf(hc.Name).IAMIntact {
+			s.t.Error("IAM did not outlive the cluster")
+		}
+		s.expectInventory(s.before)
+	})
 }
 
 func TestTheCloudIsCleanedUpWhenTheCredentialGoesFirst(t *testing.T) {
 	t.Parallel()
-	t.Run("the Secret", func(t *testing.T) {
-		s := newScene(t)
-		h := s.available(s.hci("heron"))
-		secret := secretNamed(s.Namespace, s.Credential.Name)
-		s.remove(secret)
-		s.verify(h)
-		s.await(h, v1alpha1.ReasonFree)
-		s.destroy(h)
-		sandbox.AwaitGone(t, s.Client, secret)
-	})
-	t.Run("its namespace", func(t *testing.T) {
-		s := newScene(t)
-		s.available(s.hci("heron"))
-		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}}
-		s.remove(namespace)
-		sandbox.AwaitGone(t, s.Client, namespace)
-		s.expectInventory(s.before)
-	})
-	t.Run("the Secret, by force", func(t *testing.T) {
-		s := newScene(t)
-		h := s.available(s.hci("heron"))
-		secret := secretNamed(s.Namespace, s.Credential.Name)
-		s.remove(secret)
-		s.edit(secret, func() { secret.Finalizers = nil })
-		s.remove(h)
-		s.expectText(s.await(h, v1alpha1.ReasonCredentialMissing), s.Credential.Name)
-
-		s.create(s.Credential.Secret(s.Namespace))
-		sandbox.AwaitGone(t, s.Client, h)
-		s.expectInventory(s.before)
-	})
+	for name, test := range map[string]func(*scene, *HCI){
+		"the Secret": func(s *scene, h *HCI) {
+			s.remove(s.secret)
+			s.verify(h)
+			s.await(h, v1alpha1.ReasonFree)
+			s.remove(h)
+			sandbox.AwaitGone(s.t, s.Client, s.secret)
+		},
+		"its namespace": func(s *scene, _ *HCI) {
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}}
+			s.remove(namespace)
+			sandbox.AwaitGone(s.t, s.Client, namespace)
+		},
+		"the Secret, by force": func(s *scene, h *HCI) {
+			s.remove(s.secret)
+			s.edit(s.secret, func() { s.secret.Finalizers = nil })
+			s.remove(h)
+			s.expectText(s.await(h, v1alpha1.ReasonCredentialMissing), s.secret.Name)
+			s.create(s.credential())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEachCloud(t, func(s *scene) {
+				h := s.available(s.hci("heron"))
+				test(s, h)
+				sandbox.AwaitGone(s.t, s.Client, h)
+				s.expectInventory(s.before)
+			})
+		})
+	}
 }
 
 func TestAValuesOnlyHCIMakesNoCloudCall(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.valuesHCI("egret"))
-	hc := s.launch(s.TeamA, h, "wren")
-	if got := *hc.Spec.Platform.AWS.CloudProviderConfig.Subnet.ID; got != "subnet-0123456789abcdef0" {
-		t.Errorf("the cluster is in subnet %s", got)
-	}
-	s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
-	sandbox.AwaitGone(t, s.Client, hc)
-	s.await(h, v1alpha1.ReasonFree)
-	s.expectNoSecrets(hc.Namespace)
-	s.destroy(h)
-	if calls := s.Account.Calls(); len(calls) > 0 {
-		t.Errorf("got %d cloud calls", len(calls))
-	}
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.valuesHCI("egret"))
+		hc := s.launch(s.TeamA, h, "wren")
+		s.expectSame("the subnet", s.facts().madeUpSubnet, s.subnetOf(hc))
+		s.call(s.TeamA, http.MethodDelete, pathOfCluster(hc), nil, http.StatusAccepted)
+		sandbox.AwaitGone(s.t, s.Client, hc)
+		s.await(h, v1alpha1.ReasonFree)
+		s.expectNoSecrets(hc.Namespace)
+		s.destroy(h)
+		s.expectNoCalls()
+	})
 }
 
 func TestAWrongTrustPolicyFailsTheClusterUntilVerifyRepairsIt(t *testing.T) {
@@ -211,8 +202,13 @@ func TestAWrongTrustPolicyFailsTheClusterUntilVerifyRepairsIt(t *testing.T) {
 		PolicyDocument: new(`{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`),
 	})
 	s.must(err)
+	s.expectFailingUntilVerified(h, hc, "ValidAWSIdentityProvider")
+}
+
+func (s *scene) expectFailingUntilVerified(h *HCI, hc *hyperv1.HostedCluster, why string) {
+	s.t.Helper()
 	s.StandIns.Recheck(hc.Name)
-	s.expectText(s.awaitPhase(hc, "Failing").Message, "ValidAWSIdentityProvider")
+	s.expectText(s.awaitPhase(hc, "Failing").Message, why)
 
 	s.verify(h)
 	s.StandIns.Recheck(hc.Name)
@@ -230,7 +226,7 @@ func TestAWrongIDFailsTheCluster(t *testing.T) {
 
 func TestAPlainHyperShiftClusterCanHost(t *testing.T) {
 	t.Parallel()
-	s := sceneIn(t, sandbox.New(t, sandbox.Options{Hub: hub.Options{WithoutOptionalAPIs: true}}))
+	s := sceneIn(t, sandbox.New(t, sandbox.Options{Hub: hub.Options{WithoutOptionalAPIs: true}}), onAWS)
 	s.expectText(s.Berth.Log(), "no ManagedCluster API", "no ClusterImageSet API")
 	h := s.available(s.hci("heron"))
 	launch := api.Launch{Name: "wren", Infrastructure: h.Key()}

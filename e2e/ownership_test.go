@@ -31,35 +31,37 @@ func (s *scene) foreignVPC(infraID string) {
 }
 
 func TestALaterHCIWithTheSameInfraIDTouchesNothing(t *testing.T) {
-	s := newScene(t)
-	first := s.hci("zeta")
-	// Within the same second, and earlier in the alphabet.
-	second, values := s.hci("alpha"), s.valuesHCI("beta")
-	second.Spec.InfraID, values.Spec.InfraID = first.Name, first.Name
-	for _, h := range []*HCI{first, second, values} {
-		s.create(h)
-	}
-	s.await(first, v1alpha1.ReasonFree)
-	built := s.inventory()
+	onEachCloud(t, func(s *scene) {
+		first := s.hci("zeta")
+		// Within the same second, and earlier in the alphabet.
+		second, values := s.hci("alpha"), s.valuesHCI("beta")
+		second.Spec.InfraID, values.Spec.InfraID = first.Name, first.Name
+		for _, h := range []*HCI{first, second, values} {
+			s.create(h)
+		}
+		s.await(first, v1alpha1.ReasonFree)
+		built, secrets := s.inventory(), s.secretNames(s.Namespace)
 
-	// A copy brings the first one's annotations and finalizer along.
-	copied := &HCI{Spec: second.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: s.Namespace, Name: s.Name("copy"), Annotations: first.Annotations, Finalizers: first.Finalizers,
-	}}
-	s.create(copied)
-	s.Account.ResetCalls()
-	for _, later := range []*HCI{second, values, copied} {
-		s.expectText(s.await(later, v1alpha1.ReasonInfraIDConflict), first.Name)
-		s.remove(later)
-		sandbox.AwaitGone(t, s.Client, later)
-	}
-	s.expectNoWrites()
-	s.expectInventory(built)
+		// A copy brings the first one's annotations and finalizer along.
+		copied := &HCI{Spec: second.Spec, ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.Namespace, Name: s.Name("copy"), Annotations: first.Annotations, Finalizers: first.Finalizers,
+		}}
+		s.create(copied)
+		s.resetCalls()
+		for _, later := range []*HCI{second, values, copied} {
+			s.expectText(s.await(later, v1alpha1.ReasonInfraIDConflict), first.Name)
+			s.remove(later)
+			sandbox.AwaitGone(s.t, s.Client, later)
+		}
+		s.expectNoWrites()
+		s.expectInventory(built)
+		s.expectSame("the admin's Secrets", secrets, s.secretNames(s.Namespace))
 
-	again := s.hci("gamma")
-	again.Spec.InfraID = first.Name
-	s.expectText(s.call(s.Admin, http.MethodPost, pathOfHCIs(s.Namespace), again, http.StatusConflict), "spec.infraID", "taken")
-	s.destroy(first)
+		again := s.hci("gamma")
+		again.Spec.InfraID = first.Name
+		s.expectText(s.call(s.Admin, http.MethodPost, pathOfHCIs(s.Namespace), again, http.StatusConflict), "spec.infraID", "taken")
+		s.destroy(first)
+	})
 }
 
 func TestAnotherToolsClusterIsLeftAlone(t *testing.T) {
@@ -85,23 +87,22 @@ func TestAnotherToolsClusterIsLeftAlone(t *testing.T) {
 }
 
 func TestAnOrphanedHCIsResourcesAreAdoptedByAnother(t *testing.T) {
-	s := newScene(t)
-	first := s.hci("heron")
-	first.Spec.DeletionPolicy = v1alpha1.DeletionOrphan
-	s.available(first)
-	built, vpc := s.inventory(), first.Status.Infrastructure.Platform.AWS.VPC
-	s.Account.ResetCalls()
-	s.remove(first)
-	sandbox.AwaitGone(t, s.Client, first)
-	s.expectNoWrites()
+	onEachCloud(t, func(s *scene) {
+		first := s.hci("heron")
+		first.Spec.DeletionPolicy = v1alpha1.DeletionOrphan
+		s.available(first)
+		built, network := s.inventory(), s.networkOf(first)
+		s.resetCalls()
+		s.remove(first)
+		sandbox.AwaitGone(s.t, s.Client, first)
+		s.expectNoWrites()
 
-	heir := s.hci("egret")
-	heir.Spec.InfraID, heir.Spec.Platform.AWS.Zones = first.Name, nil
-	if s.available(heir); heir.Status.Infrastructure.Platform.AWS.VPC != vpc {
-		t.Errorf("it has VPC %s, want %s", heir.Status.Infrastructure.Platform.AWS.VPC, vpc)
-	}
-	s.expectInventory(built)
-	s.launch(s.TeamA, heir, "wren")
+		heir := s.hci("egret")
+		heir.Spec.InfraID = first.Name
+		s.expectSame("the network", network, s.networkOf(s.available(heir)))
+		s.expectInventory(built)
+		s.launch(s.TeamA, heir, "wren")
+	})
 }
 
 func TestOrphansLeaveOutWhatTheHubExplains(t *testing.T) {

@@ -5,13 +5,12 @@ import (
 	"maps"
 	"net/http"
 	"testing"
+	"time"
 
-	"github.com/google/go-cmp/cmp"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
-	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
@@ -25,41 +24,40 @@ func TestRestarts(t *testing.T) {
 		"a restored HCI finds its resources and cluster":    restoredWithCluster,
 		"a restored HCI waits for its cluster":              restoredWithoutCluster,
 	} {
-		t.Run(name, func(t *testing.T) { test(sceneIn(t, box)) })
+		for cloud, on := range clouds {
+			t.Run(name+"/"+cloud, func(t *testing.T) { test(sceneIn(t, box, on)) })
+		}
 	}
 }
 
 // crash kills Berth as the nth write of some work takes effect, and starts it again.
-// The tests of infra/aws do this for every write; here the process really dies.
+// The tests of each cloud's package do this for every write; here the process really dies.
 func (s *scene) crash(n int, begin func()) {
 	s.t.Helper()
-	lift := s.Account.Inject(awscloud.CrashAtWrite(n, s.Berth.Kill))
+	lift := s.crashAtWrite(n, s.Berth.Kill)
 	exited := s.Berth.Exited()
 	begin()
-	<-exited
+	select {
+	case <-exited:
+	case <-time.After(2 * time.Minute):
+		s.t.Fatalf("write %d never came", n)
+	}
 	lift()
 	s.Berth.Restart(s.t)
 }
 
-func (s *scene) counts() map[string]int {
-	s.t.Helper()
-	counts, err := s.Account.Counts(s.t.Context())
-	s.must(err)
-	return counts
-}
-
 func killedMidWrite(s *scene) {
 	h := s.available(s.hci("clean"))
-	clean := s.counts()
+	clean, creates := s.counts(), len(s.writes())
+	s.resetCalls()
 	s.destroy(h)
-	for _, n := range []int{2, 25} {
-		h := s.hci(fmt.Sprint("heron", n))
-		s.crash(n, func() { s.create(h) })
+	// Early, and halfway.
+	for _, at := range []struct{ create, destroy int }{{2, 2}, {creates / 2, len(s.writes()) / 2}} {
+		h := s.hci(fmt.Sprint("heron", at.create))
+		s.crash(at.create, func() { s.create(h) })
 		s.await(h, v1alpha1.ReasonFree)
-		if diff := cmp.Diff(clean, s.counts()); diff != "" {
-			s.t.Errorf("killed at write %d, it differs from a clean run:\n%s", n, diff)
-		}
-		s.crash(n, func() { s.remove(h) })
+		s.expectSame(fmt.Sprintf("after a kill at write %d, the account", at.create), clean, s.counts())
+		s.crash(at.destroy, func() { s.remove(h) })
 		sandbox.AwaitGone(s.t, s.Client, h)
 		s.expectInventory(s.before)
 	}
@@ -87,7 +85,7 @@ func (s *scene) backUpAndLose(h *HCI) *HCI {
 	backup := &HCI{Spec: h.Spec, ObjectMeta: metav1.ObjectMeta{Namespace: h.Namespace, Name: h.Name, Annotations: maps.Clone(h.Annotations)}}
 	s.edit(h, func() { h.Finalizers = nil })
 	s.remove(h)
-	s.Account.ResetCalls()
+	s.resetCalls()
 	return backup
 }
 
@@ -104,9 +102,7 @@ func restoredWithCluster(s *scene) {
 	s.create(restored)
 	s.Berth.Restart(s.t)
 	s.expectText(s.await(restored, v1alpha1.ReasonLeased), hc.Name)
-	if diff := cmp.Diff([]any{status.Resources, status.Infrastructure}, []any{restored.Status.Resources, restored.Status.Infrastructure}); diff != "" {
-		s.t.Errorf("the status differs:\n%s", diff)
-	}
+	s.expectSame("the status", []any{status.Resources, status.Infrastructure}, []any{restored.Status.Resources, restored.Status.Infrastructure})
 	if s.exists(key); key.ResourceVersion != keyVersion {
 		s.t.Error("the etcd key was written")
 	}
@@ -140,7 +136,7 @@ func restoredWithoutCluster(s *scene) {
 
 func TestTheLeaderVerifiesOnScheduleAndAnotherTakesOver(t *testing.T) {
 	t.Parallel()
-	s := sceneIn(t, sandbox.New(t, sandbox.Options{ServeFlags: []string{"--leader-elect=true", "--verify-interval=2s"}}))
+	s := sceneIn(t, sandbox.New(t, sandbox.Options{ServeFlags: []string{"--leader-elect=true", "--verify-interval=2s"}}), onAWS)
 	h := s.available(s.hci("heron"))
 	s.NewReplica(t)
 	sandbox.Eventually(t, s.stripRole(h))

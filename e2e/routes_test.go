@@ -261,7 +261,7 @@ func (w *walk) check(who, want int, line, body, header string) {
 func (w *walk) inspect(who int, request, text string) {
 	w.t.Helper()
 	what := request + " as " + w.users[who].Name
-	if leak := w.Credential.LeakIn(text); leak != "" {
+	if leak := w.LeakIn(text); leak != "" {
 		w.t.Errorf("%s: the reply holds %s", what, leak)
 	}
 	for name, seenFrom := range map[string]int{"wren": walkConsumer, "finch": walkConsumer, "lark": walkConsumer, "heron": walkOtherTeam} {

@@ -28,25 +28,26 @@ func (s *scene) awaitBlocker(h *HCI) *v1alpha1.Blocker {
 }
 
 func TestAStuckDeletionSaysWhyAndCanBeAbandoned(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	vpc := h.Status.Infrastructure.Platform.AWS.VPC
-	s.Account.Deny("ec2:DeleteVpc")
-	s.remove(h)
-	blocker := s.awaitBlocker(h)
-	s.expectText(blocker.Step, "delete VPC")
-	s.expectText(blocker.CloudError, "UnauthorizedOperation")
-	if blocker.RequestID == "" || blocker.Since.IsZero() || blocker.ID != vpc {
-		t.Errorf("got %+v", blocker)
-	}
-	since := blocker.Since
-	if s.verify(h); !s.awaitBlocker(h).Since.Equal(&since) {
-		t.Errorf("a retry moved the start from %v to %v", since, h.Status.Blocker.Since)
-	}
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		network := s.networkOf(h)
+		s.denyNetworkDeletion()
+		s.remove(h)
+		blocker := s.awaitBlocker(h)
+		s.expectText(blocker.Step, "delete "+s.facts().networkKind)
+		s.expectText(blocker.CloudError, s.facts().denial)
+		if blocker.RequestID == "" || blocker.Since.IsZero() || blocker.ID != network {
+			s.t.Errorf("got %+v", blocker)
+		}
+		since := blocker.Since
+		if s.verify(h); !s.awaitBlocker(h).Since.Equal(&since) {
+			s.t.Errorf("a retry moved the start from %v to %v", since, h.Status.Blocker.Since)
+		}
 
-	s.expectText(s.call(s.Admin, http.MethodPost, pathOfHCI(h)+"/abandon", nil, http.StatusAccepted), vpc)
-	sandbox.AwaitGone(t, s.Client, h)
-	s.expectText(s.awaitEvent(h, "LeftInCloud"), vpc)
+		s.expectText(s.call(s.Admin, http.MethodPost, pathOfHCI(h)+"/abandon", nil, http.StatusAccepted), network)
+		sandbox.AwaitGone(s.t, s.Client, h)
+		s.expectText(s.awaitEvent(h, "LeftInCloud"), network)
+	})
 }
 
 func TestAStuckSweepKeepsTheHCIOutOfTheCatalog(t *testing.T) {
@@ -97,7 +98,7 @@ func TestASlowResourceHoldsUpNoOtherHCI(t *testing.T) {
 	slow := s.hci("slow")
 	s.create(slow)
 	sandbox.AwaitCondition(t, s.Client, slow, v1alpha1.ConditionIAM, "True")
-	other := sceneIn(t, s.Sandbox)
+	other := s.neighbour()
 	other.available(other.hci("quick"))
 
 	// Nor does it hold up its own deletion.

@@ -6,63 +6,51 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"github.com/aws/aws-sdk-go-v2/service/iam"
-
 	"github.com/berth-hcp/berth/e2e/sandbox"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 	"github.com/berth-hcp/berth/server/api"
 )
 
-// stripRole deletes the policy of one of an HCI's roles, and returns a check of whether it is back.
-func (s *scene) stripRole(h *HCI) (repaired func() error) {
-	s.t.Helper()
-	client, role := iam.NewFromConfig(s.Account.Config(testRegion)), h.InfraID()+"-openshift-ingress"
-	_, err := client.DeleteRolePolicy(s.t.Context(), &iam.DeleteRolePolicyInput{RoleName: &role, PolicyName: &role})
-	s.must(err)
-	return func() error {
-		_, err := client.GetRolePolicy(s.t.Context(), &iam.GetRolePolicyInput{RoleName: &role, PolicyName: &role})
-		return err
-	}
-}
-
 func TestVerifyOfAHealthyHCIWritesNothing(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	since := h.Status.Conditions
-	s.Account.ResetCalls()
-	s.verify(h)
-	if len(s.Account.Calls()) == 0 {
-		t.Error("the cloud was not asked")
-	}
-	s.expectNoWrites()
-	if !slices.Equal(since, h.Status.Conditions) {
-		t.Errorf("the conditions went from %v to %v", since, h.Status.Conditions)
-	}
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		since := h.Status.Conditions
+		s.resetCalls()
+		s.verify(h)
+		if len(s.calls()) == 0 {
+			s.t.Error("the cloud was not asked")
+		}
+		s.expectNoWrites()
+		if !slices.Equal(since, h.Status.Conditions) {
+			s.t.Errorf("the conditions went from %v to %v", since, h.Status.Conditions)
+		}
+	})
 }
 
 func TestDriftIsReportedOrRepairedByPolicy(t *testing.T) {
-	s := newScene(t)
-	h := s.hci("heron")
-	h.Spec.DriftPolicy = v1alpha1.DriftReport
-	repaired := s.stripRole(s.available(h))
-	s.Account.ResetCalls()
-	s.verify(h)
-	s.expectText(s.await(h, v1alpha1.ReasonDrifted), "openshift-ingress")
-	sandbox.AwaitCondition(t, s.Client, h, v1alpha1.ConditionIAM, "False")
-	sandbox.AwaitCondition(t, s.Client, h, v1alpha1.ConditionInfrastructure, "True")
-	s.refusedLaunch(s.TeamA, api.Launch{Name: s.Name("wren"), Infrastructure: h.Key()}, http.StatusConflict)
-	s.expectNoWrites()
+	onEachCloud(t, func(s *scene) {
+		h := s.hci("heron")
+		h.Spec.DriftPolicy = v1alpha1.DriftReport
+		repaired := s.stripRole(s.available(h))
+		s.resetCalls()
+		s.verify(h)
+		s.expectText(s.await(h, v1alpha1.ReasonDrifted), "ingress")
+		sandbox.AwaitCondition(s.t, s.Client, h, v1alpha1.ConditionIAM, "False")
+		sandbox.AwaitCondition(s.t, s.Client, h, v1alpha1.ConditionInfrastructure, "True")
+		s.refusedLaunch(s.TeamA, api.Launch{Name: s.Name("wren"), Infrastructure: h.Key()}, http.StatusConflict)
+		s.expectNoWrites()
 
-	s.edit(h, func() { h.Spec.DriftPolicy = v1alpha1.DriftRepair })
-	s.await(h, v1alpha1.ReasonFree)
-	s.must(repaired())
+		s.edit(h, func() { h.Spec.DriftPolicy = v1alpha1.DriftRepair })
+		s.await(h, v1alpha1.ReasonFree)
+		s.must(repaired())
+	})
 }
 
 func TestAZoneIsAddedUnderARunningCluster(t *testing.T) {
 	s := newScene(t)
-	h := s.available(s.hci("heron"))
+	h := s.hci("heron")
+	h.Spec.Platform.AWS.Zones = []string{"us-east-1a"}
+	s.available(h)
 	first := h.Status.Infrastructure.Platform.AWS.Zones[0]
 	hc := s.launch(s.TeamA, h, "wren")
 	s.edit(h, func() { h.Spec.Platform.AWS.Zones = []string{"us-east-1b", "us-east-1a"} })
@@ -85,41 +73,33 @@ func (s *scene) confirmRemoval(h *HCI) {
 }
 
 func TestAnUnexplainedMachineBlocksUntilAnAdminConfirms(t *testing.T) {
-	s := newScene(t)
-	h := s.available(s.hci("heron"))
-	built := s.inventory()
-	start := func() string {
-		out, err := s.ec2().RunInstances(t.Context(), &ec2.RunInstancesInput{
-			ImageId: new("ami-0123456789abcdef0"), MinCount: new(int32(1)), MaxCount: new(int32(1)),
-			SubnetId:          &h.Status.Infrastructure.Platform.AWS.Zones[0].Subnet.ID,
-			TagSpecifications: clusterTag(ec2types.ResourceTypeInstance, h.InfraID()),
-		})
-		s.must(err)
-		return *out.Instances[0].InstanceId
-	}
+	onEachCloud(t, func(s *scene) {
+		h := s.available(s.hci("heron"))
+		built := s.inventory()
 
-	machine := start()
-	s.Account.ResetCalls()
-	s.verify(h)
-	s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
-	if seen := s.call(s.TeamA, http.MethodGet, pathOfHCI(h), nil, http.StatusOK); strings.Contains(seen, machine) {
-		t.Errorf("a consumer sees what another left: %s", seen)
-	}
-	s.refusedLaunch(s.TeamA, api.Launch{Name: s.Name("wren"), Infrastructure: h.Key()}, http.StatusConflict)
-	s.expectNoWrites()
-	s.confirmRemoval(h)
-	s.await(h, v1alpha1.ReasonFree)
-	s.expectInventory(built)
+		machine := s.startMachine(h)
+		s.resetCalls()
+		s.verify(h)
+		s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
+		if seen := s.call(s.TeamA, http.MethodGet, pathOfHCI(h), nil, http.StatusOK); strings.Contains(seen, machine) {
+			s.t.Errorf("a consumer sees what another left: %s", seen)
+		}
+		s.refusedLaunch(s.TeamA, api.Launch{Name: s.Name("wren"), Infrastructure: h.Key()}, http.StatusConflict)
+		s.expectNoWrites()
+		s.confirmRemoval(h)
+		s.await(h, v1alpha1.ReasonFree)
+		s.expectInventory(built)
 
-	// That confirmation does not cover the next one.
-	machine = start()
-	s.Account.ResetCalls()
-	s.remove(h)
-	s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
-	s.expectNoWrites()
-	s.confirmRemoval(h)
-	sandbox.AwaitGone(t, s.Client, h)
-	s.expectInventory(s.before)
+		// That confirmation does not cover the next one.
+		machine = s.startMachine(h)
+		s.resetCalls()
+		s.remove(h)
+		s.expectText(s.await(h, v1alpha1.ReasonUnexplainedMachines), machine)
+		s.expectNoWrites()
+		s.confirmRemoval(h)
+		sandbox.AwaitGone(s.t, s.Client, h)
+		s.expectInventory(s.before)
+	})
 }
 
 func TestAPausedHCIMakesNoCallUntilItIsResumed(t *testing.T) {
@@ -132,9 +112,7 @@ func TestAPausedHCIMakesNoCallUntilItIsResumed(t *testing.T) {
 	s.remove(h)
 	s.exists(h)
 	s.await(h, v1alpha1.ReasonPaused)
-	if calls := s.Account.Calls(); len(calls) > 0 {
-		t.Errorf("got %d cloud calls while paused", len(calls))
-	}
+	s.expectNoCalls()
 	s.call(s.Admin, http.MethodPost, pathOfHCI(h)+"/resume", nil, http.StatusOK)
 	sandbox.AwaitGone(t, s.Client, h)
 	s.expectInventory(s.before)
