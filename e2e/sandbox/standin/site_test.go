@@ -34,7 +34,7 @@ var subjects = map[string][]string{
 	"controlPlaneOperatorARN": {"kube-system:control-plane-operator"},
 }
 
-// site is the values of testdata/cluster.yaml, and the account that they may be in.
+// site is the values of testdata/aws.yaml, and the account that they may be in.
 type site struct {
 	Name, Namespace, Release, Issuer  string
 	VPC, Subnet, Zone, MachineNetwork string
@@ -160,9 +160,11 @@ func (s *site) denyZone(role, zone string) {
 	s.putPolicy(role, "deny", map[string]any{"Effect": "Deny", "Action": "route53:*", "Resource": "arn:aws:route53:::hostedzone/" + zone})
 }
 
-func (s *site) launch() *hyperv1.HostedCluster {
+func (s *site) launch() *hyperv1.HostedCluster { return s.apply("testdata/aws.yaml", s) }
+
+func (s *site) apply(file string, values any) *hyperv1.HostedCluster {
 	var manifests strings.Builder
-	sandbox.Must(s.t, template.Must(template.ParseFiles("testdata/cluster.yaml")).Execute(&manifests, s))
+	sandbox.Must(s.t, template.Must(template.ParseFiles(file)).Execute(&manifests, values))
 	sandbox.Must(s.t, theHub.Apply(s.t.Context(), manifests.String()))
 	return &hyperv1.HostedCluster{ObjectMeta: s.named(s.Name)}
 }
