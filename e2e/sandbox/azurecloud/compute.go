@@ -102,7 +102,7 @@ func (t *turn) makeOSDisk(vm *resource) *Error {
 	}
 	wanted.setDefault(vm.name()+"_OSDisk", "name")
 	disk, err := t.makeBeside(vm, typeDisk, wanted.Name(), Object{
-		"tags":       vm.body.object("tags"),
+		"tags":       vm.body.object("tags").clone(),
 		"properties": Object{"creationData": Object{"createOption": "FromImage"}, "diskSizeGB": cmp.Or(wanted.number("diskSizeGB"), 30)},
 	})
 	if err != nil {

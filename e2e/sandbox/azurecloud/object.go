@@ -101,7 +101,14 @@ func (o Object) setDefault(value any, path ...string) {
 	}
 }
 
-func (o Object) clone() Object { return asObject(cloneValue(o)) }
+// clone is never nil, so that it can be written to.
+func (o Object) clone() Object {
+	clone := make(Object, len(o))
+	for field, value := range o {
+		clone[field] = cloneValue(value)
+	}
+	return clone
+}
 
 func cloneValue(value any) any {
 	if list, ok := value.([]any); ok {
@@ -112,11 +119,7 @@ func cloneValue(value any) any {
 		return clone
 	}
 	if object := asObject(value); object != nil {
-		clone := make(Object, len(object))
-		for field, item := range object {
-			clone[field] = cloneValue(item)
-		}
-		return clone
+		return object.clone()
 	}
 	return value
 }

@@ -32,7 +32,7 @@ func storageKinds() []*kind {
 		},
 		{
 			typ: typeContainer, label: "container", parent: typeAccount, model: model[armstorage.BlobContainer],
-			names: regexp.MustCompile(`^[a-z0-9][-a-z0-9]{1,61}[a-z0-9]$`), patchable: true, etags: true,
+			names: regexp.MustCompile(`^[a-z0-9][-a-z0-9]{1,61}[a-z0-9]$`), patchable: true,
 			missingCode: "ContainerNotFound", admit: admitContainer,
 		},
 	}
