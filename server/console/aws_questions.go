@@ -80,10 +80,7 @@ func (aws) tuning() []topic {
 		{title: "Network", questions: []question{
 			cidr, text(nat, func(hci *catalog.HCI) *v1alpha1.NATGateways { return &awsSpec(hci).NATGateways }), awsAskTags(),
 		}},
-		{
-			title: "Your own VPC", hint: "Berth checks what you supply and builds the rest. It never deletes what you supply.",
-			questions: []question{awsAskVPC(true), awsAskSubnets(true)},
-		},
+		{title: "Your own VPC", hint: suppliedHint, questions: []question{awsAskVPC(true), awsAskSubnets(true)}},
 		{title: "Roles", questions: awsAskRoleLimits()},
 	}
 }
@@ -98,27 +95,8 @@ func (aws) changes(entry catalog.Entry) []question {
 }
 
 func awsAskTags() question {
-	return lines(
-		ui.Field{Name: awsSpecPath + "resourceTags", Label: "Tags", Optional: true, Hint: "One key=value on each line. They go on its resources, and on those of its clusters."},
-		func(hci *catalog.HCI) *[]v1alpha1.AWSTag { return &awsSpec(hci).ResourceTags },
-		awsFormatTag, awsParseTag)
-}
-
-// A key may hold "=" too. Spaces around the sign, which no tag may hold, then tell where it ends.
-func awsFormatTag(tag v1alpha1.AWSTag) string {
-	if strings.Contains(tag.Key, "=") {
-		return tag.Key + " = " + tag.Value
-	}
-	return tag.Key + "=" + tag.Value
-}
-
-func awsParseTag(line string) (v1alpha1.AWSTag, error) {
-	for _, sign := range []string{" = ", "="} {
-		if key, value, ok := strings.Cut(line, sign); ok {
-			return v1alpha1.AWSTag{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value)}, nil
-		}
-	}
-	return v1alpha1.AWSTag{}, fmt.Errorf("write %q as key=value", line)
+	return askTags(awsSpecPath+"resourceTags", "They go on its resources, and on those of its clusters.",
+		func(hci *catalog.HCI) *[]v1alpha1.AWSTag { return &awsSpec(hci).ResourceTags })
 }
 
 func awsAskRoleLimits() []question {
@@ -136,7 +114,15 @@ func awsAskRoleLimits() []question {
 	}
 }
 
-func (aws) networkValues() []question { return []question{awsAskVPC(false), awsAskSubnets(false)} }
+func (aws) values() []topic {
+	return []topic{
+		{title: "Network", questions: []question{askMachineNetwork(false), awsAskVPC(false), awsAskSubnets(false)}},
+		{title: "DNS", questions: []question{askPublicZone(false, ""), askPrivateZone()}},
+		{title: "Identities", questions: append(wide(askIssuer(false)), awsAskRoles()...)},
+	}
+}
+
+func (aws) poolZones(entry catalog.Entry) []ui.Option { return plainOptions(entry.Zones) }
 
 func awsAskVPC(optional bool) question {
 	return text(ui.Field{Name: awsValuesPath + "vpc", Label: "VPC ID", Half: true, Optional: optional},
@@ -168,7 +154,7 @@ func awsParseZone(line string) (v1alpha1.AWSZone, error) {
 	return zone, nil
 }
 
-func (aws) identityValues() []question {
+func awsAskRoles() []question {
 	role := func(name, label string, at func(*v1alpha1.AWSRoles) *string) question {
 		return text(ui.Field{Name: awsValuesPath + "rolesRef." + name, Label: label + " role ARN", Half: true},
 			func(hci *catalog.HCI) *string { return at(&awsValues(hci).RolesRef) })

@@ -8,11 +8,13 @@ import (
 	"github.com/berth-hcp/berth/ui"
 )
 
-// clouds holds each cloud's part of the pages.
-var clouds = map[v1alpha1.PlatformType]cloudPart{v1alpha1.PlatformAWS: aws{}}
+// clouds holds each cloud's part of the pages. Forms offer these platforms and no others.
+var clouds = map[v1alpha1.PlatformType]cloudPart{v1alpha1.PlatformAWS: aws{}, v1alpha1.PlatformAzure: azure{}}
 
 // A cloudPart is what the pages need to know about one cloud.
 type cloudPart interface {
+	words() vocabulary
+
 	// location asks where an HCI is.
 	location(regions []string) question
 	// placement asks where to build, on the short form: the location and what depends on it.
@@ -21,12 +23,34 @@ type cloudPart interface {
 	tuning() []topic
 	// changes asks for what can still change about an HCI.
 	changes(catalog.Entry) []question
-	// networkValues and identityValues ask for the IDs of what exists already.
-	networkValues() []question
-	identityValues() []question
+	// values asks for all that a cluster needs of an HCI without a credential.
+	values() []topic
 	dropEmptyParts(*catalog.HCI)
+	// poolZones lists where a node pool may run.
+	poolZones(catalog.Entry) []ui.Option
 
 	facts(*catalog.HCI) []ui.Fact
-	// figure says how to draw a resource, and must expect kinds that it does not know.
-	figure(infraID string, resource v1alpha1.Resource) figure
+	// diagram draws each figure once, and must expect kinds that it does not know.
+	diagram(*catalog.HCI, []figure) ui.Diagram
+	// shortID leaves out of a resource's ID what tells a reader nothing.
+	shortID(id string) string
+}
+
+// A vocabulary is a cloud's own words for what every cloud has, in lower case.
+type vocabulary struct {
+	account, region string
+	// tuning sums up what the cloud adds to the advanced part of the create form.
+	tuning string
+}
+
+func cloudOf(platform v1alpha1.PlatformType) cloudPart {
+	if cloud, ok := clouds[platform]; ok {
+		return cloud
+	}
+	return unknownCloud{}
+}
+
+// offers reports whether both the hub and the console know a platform.
+func (c *Console) offers(platform v1alpha1.PlatformType) bool {
+	return clouds[platform] != nil && c.options.Hub.Cloud(platform) != nil
 }

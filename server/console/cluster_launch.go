@@ -71,16 +71,19 @@ func (c *Console) launchForm(r *http.Request, user access.User, failure error) (
 		return page{}, err
 	}
 	asked := r.Form.Get(infrastructureField)
-	offered := where(entries, func(e catalog.Entry) bool { return launchable(e) || e.HCI.Key() == asked && e.Can.Launch })
+	offered := where(entries, func(e catalog.Entry) bool {
+		return c.offers(e.HCI.Spec.Platform.Type) && (launchable(e) || e.HCI.Key() == asked && e.Can.Launch)
+	})
 	if len(offered) == 0 {
 		return c.nothingToLaunchOn(r, user, failure)
 	}
-	hci := offered[max(0, slices.IndexFunc(offered, func(e catalog.Entry) bool { return e.HCI.Key() == asked }))].HCI
+	chosen := offered[max(0, slices.IndexFunc(offered, func(e catalog.Entry) bool { return e.HCI.Key() == asked }))]
+	hci := chosen.HCI
 	options, err := c.options.Clusters.Options(r.Context(), user, hci.Namespace, hci.Name)
 	if err != nil {
 		return page{}, err
 	}
-	view := launchView(r.Form, offered, hci.Key(), options)
+	view := launchView(r.Form, offered, chosen, options)
 	view.Notices = availability(entries, hci.Key())
 	slots := append(slotsOf(ui.Group{Fields: view.Fields}, view.Networks), poolSlots(view.Pools)...)
 	status := c.place(r, failure, &view.Form, slots)
@@ -94,8 +97,8 @@ func (c *Console) nothingToLaunchOn(r *http.Request, user access.User, failure e
 	return p, cmp.Or(failure, err)
 }
 
-func launchView(answers url.Values, offered []catalog.Entry, key string, options cluster.Options) ui.Launch {
-	namespace := answers.Get(namespaceField)
+func launchView(answers url.Values, offered []catalog.Entry, chosen catalog.Entry, options cluster.Options) ui.Launch {
+	key, namespace := chosen.HCI.Key(), answers.Get(namespaceField)
 	if !slices.Contains(options.Namespaces, namespace) {
 		namespace = first(options.Namespaces)
 	}
@@ -122,7 +125,7 @@ func launchView(answers url.Values, offered []catalog.Entry, key string, options
 			Service: cmp.Or(answers.Get(serviceCIDRField), options.Networks.Service),
 		}),
 	}
-	view.Pools, view.Form.Hidden[poolParam] = poolsView(revisePools(answers, key, options), options)
+	view.Pools, view.Form.Hidden[poolParam] = poolsView(revisePools(answers, key, options), cloudOf(chosen.HCI.Spec.Platform.Type).poolZones(chosen), options.Sizes)
 	if namespace != "" && namespace == options.CredentialNamespace {
 		view.Warnings = []ui.Notice{{
 			Tone: ui.Warning, Title: "This namespace holds the cloud credential",
@@ -133,7 +136,7 @@ func launchView(answers url.Values, offered []catalog.Entry, key string, options
 }
 
 func infrastructureOption(e catalog.Entry) ui.Option {
-	return ui.Option{Value: e.HCI.Key(), Label: e.HCI.Name + " (" + phrase(e.HCI.Namespace, e.Region, location(e).Note) + ")"}
+	return ui.Option{Value: e.HCI.Key(), Label: e.HCI.Name + " (" + phrase(e.HCI.Namespace, location(e).Text, location(e).Note) + ")"}
 }
 
 func releaseChoice(options cluster.Options, answer []string) ui.Field {

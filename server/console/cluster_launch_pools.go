@@ -80,14 +80,14 @@ func revisePools(answers url.Values, hci string, options cluster.Options) []type
 	return pools
 }
 
-func poolsView(pools []typedPool, options cluster.Options) (views []ui.Pool, keys []string) {
-	sizes := each(options.Sizes, func(s infra.MachineSize) ui.Option {
+func poolsView(pools []typedPool, zones []ui.Option, offered []infra.MachineSize) (views []ui.Pool, keys []string) {
+	sizes := each(offered, func(s infra.MachineSize) ui.Option {
 		return ui.Option{Value: s.Name, Label: fmt.Sprintf("%s (%d vCPU, %d GiB)", s.Name, s.CPUs, s.MemoryGiB)}
 	})
 	for i, p := range pools {
 		key := strconv.Itoa(p.key)
 		view := ui.Pool{Key: key, Title: fmt.Sprintf("Node pool %d", i+1), Fields: []ui.Field{
-			{Name: poolField(p.key, "zone"), Label: "Zone", Control: ui.Select, Options: plainOptions(options.Zones), Values: []string{p.zone}},
+			{Name: poolField(p.key, "zone"), Label: "Zone", Control: ui.Select, Options: zones, Values: []string{p.zone}},
 			{Name: poolField(p.key, "size"), Label: "Size", Control: ui.Select, Options: sizes, Values: []string{p.size}},
 			{Name: poolField(p.key, "replicas"), Label: "Nodes", Control: ui.Number, Values: []string{p.replicas}},
 			{Name: poolField(p.key, "name"), Label: "Name", Optional: true, Values: []string{p.name}},

@@ -115,7 +115,7 @@ func poolRows(c cluster.Cluster) []ui.Row {
 			status.Status = ui.Status{Tone: ui.OK, Text: "Ready"}
 		}
 		return ui.Row{Key: "pool/" + p.Name, Cells: []ui.Value{
-			{Text: p.Name}, status, {Text: fmt.Sprintf("%d of %d", p.ReadyNodes, p.Replicas)}, {Text: p.Size}, {Text: p.Zone},
+			{Text: p.Name}, status, {Text: fmt.Sprintf("%d of %d", p.ReadyNodes, p.Replicas)}, {Text: p.Size}, {Text: cmp.Or(p.Zone, "—")},
 		}}
 	})
 }

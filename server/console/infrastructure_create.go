@@ -71,7 +71,7 @@ func (c *Console) withDraft(r *http.Request, user access.User, use func(draft) p
 }
 
 func (c *Console) createQuestions(credentials []credential.Summary, chosen credential.Summary, answers url.Values) questionnaire {
-	cloud := clouds[chosen.Platform]
+	cloud := cloudOf(chosen.Platform)
 	askCredential := question{
 		Field: credentialChoice(credentialField, credentials, chosen),
 		write: func(hci *catalog.HCI, answer []string) error {
@@ -79,7 +79,7 @@ func (c *Console) createQuestions(credentials []credential.Summary, chosen crede
 			return nil
 		},
 	}
-	askCredential.Hint = "The infrastructure goes in its account and namespace."
+	askCredential.Hint = "The infrastructure goes in its " + cloud.words().account + " and namespace."
 	names := topic{title: "Names and DNS", questions: []question{
 		askInfraID("Names the cloud resources; the default is the name. Writing it out adopts resources that have it already."),
 		askOtherPullSecret(),
@@ -106,12 +106,12 @@ func (c *Console) createForm(r *http.Request, d draft, failure error) page {
 			Submit: ui.Button{Label: "Review the plan", Intent: intentPlan, Weight: ui.Primary},
 			Cancel: ui.Link{Text: "Cancel", URL: infrastructuresPath},
 		},
-		AdvancedSummary: "Infra ID, domains, network, tags, roles and policies",
+		AdvancedSummary: "Infra ID, domains, " + cloudOf(d.hci.Spec.Platform.Type).words().tuning + " and policies",
 	}, d.questionnaire, failure)
 }
 
 func (c *Console) planPage(d draft, answers url.Values, plan infra.Plan) page {
-	hci := d.hci
+	hci, cloud := d.hci, cloudOf(d.hci.Spec.Platform.Type)
 	view := ui.Review{
 		Heading: ui.Heading{Crumbs: []ui.Link{infrastructuresLink}, Title: "Plan for " + hci.Name, Summary: "Nothing has been made yet."},
 		Form: ui.Form{
@@ -120,13 +120,13 @@ func (c *Console) planPage(d draft, answers url.Values, plan infra.Plan) page {
 			Cancel: ui.Link{Text: "Back to the form", URL: withQuery(createPath, answers)},
 		},
 		Facts: known(
-			fact("Account", phrase(string(hci.Spec.Platform.Type), plan.Account)),
-			fact("Region", c.options.Hub.Cloud(hci.Spec.Platform.Type).Region(hci)),
+			fact(capital(cloud.words().account), phrase(string(hci.Spec.Platform.Type), plan.Account)),
+			fact(capital(cloud.words().region), c.options.Hub.Cloud(hci.Spec.Platform.Type).Region(hci)),
 			fact("Zones", strings.Join(items(each(plan.Steps, func(s infra.Step) string { return s.Zone })...), ", ")),
 			fact("Infra ID", hci.InfraID()),
 			fact("Who may use it", whoMayUse(hci)),
 		),
-		Panels: []ui.Panel{stepsPanel("Resources", plan.Steps)},
+		Panels: []ui.Panel{stepsPanel(cloud, "Resources", plan.Steps)},
 	}
 	slots := slotsOf(groups(slices.Concat(d.basic, d.advanced), answers)...)
 	for _, check := range slices.Concat(where(plan.Checks, failed), where(plan.Checks, func(c infra.Check) bool { return !failed(c) })) {

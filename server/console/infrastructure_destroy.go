@@ -97,7 +97,7 @@ func (c *Console) destroyingReview(r *http.Request, user access.User, e catalog.
 	}
 	switch {
 	case len(plan.Steps) > 0:
-		view.Panels = []ui.Panel{stepsPanel("What will go", plan.Steps)}
+		view.Panels = []ui.Panel{stepsPanel(cloudOf(e.HCI.Spec.Platform.Type), "What will go", plan.Steps)}
 	case len(catalog.Remaining(e.HCI)) > 0:
 		view.Panels = []ui.Panel{remainingPanel("What Berth last saw", e.HCI)}
 	default:

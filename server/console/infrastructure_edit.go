@@ -53,10 +53,10 @@ func (c *Console) editQuestions(r *http.Request, user access.User) (*catalog.HCI
 
 func editQuestionnaire(entry catalog.Entry, credentials []credential.Summary) questionnaire {
 	hci := entry.HCI
-	cloud := clouds[hci.Spec.Platform.Type]
+	cloud := cloudOf(hci.Spec.Platform.Type)
 	pullSecret, rest := askOtherPullSecret(), []topic{policiesTopic()}
 	if hci.ValuesOnly() {
-		pullSecret, rest = askOwnPullSecret(), valueTopics(cloud)
+		pullSecret, rest = askOwnPullSecret(), cloud.values()
 	}
 	general := topic{questions: slices.Concat([]question{askOtherCredential(hci, credentials), pullSecret, askWhoMayUse()}, cloud.changes(entry))}
 	return questionnaire{basic: append([]topic{general}, rest...)}
@@ -71,7 +71,7 @@ func askOtherCredential(hci *catalog.HCI, credentials []credential.Summary) ques
 		field.Hint = "With one, Berth checks the values and cleans up after each cluster. It cannot be removed again."
 	} else {
 		field.Options = plainOptions(items(append(names, hci.Spec.CloudProvider.Name)...))
-		field.Hint = "It must be for the same account."
+		field.Hint = "It must be for the same " + cloudOf(hci.Spec.Platform.Type).words().account + "."
 	}
 	return text(field, func(hci *catalog.HCI) *string { return &ensure(&hci.Spec.CloudProvider).Name })
 }

@@ -4,12 +4,15 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 	"github.com/berth-hcp/berth/k8s/catalog"
 	"github.com/berth-hcp/berth/k8s/refusal"
 	"github.com/berth-hcp/berth/ui"
 )
+
+const platformField = "spec.platform.type"
 
 var errMayNotCreate = refusal.New(refusal.Forbidden, "You may not create infrastructure in any namespace. Ask an administrator of this hub.")
 
@@ -25,6 +28,9 @@ func (c *Console) enterInfrastructure(r *http.Request, user access.User) (page, 
 	q, platform, err := c.enterQuestions(r, user)
 	if err != nil {
 		return page{}, err
+	}
+	if r.Form.Get(ui.Intent) == ui.IntentRefresh {
+		return c.enterForm(r, q, nil), nil
 	}
 	hci := &catalog.HCI{}
 	hci.Spec.Platform.Type = platform
@@ -50,15 +56,25 @@ func (c *Console) enterQuestions(r *http.Request, user access.User) (questionnai
 	if len(namespaces) > 1 {
 		namespace.Options = slices.Insert(namespace.Options, 0, ui.Option{Label: "Choose…"})
 	}
-	platform := c.options.Hub.Clouds[0]
-	cloud := clouds[platform.Type()]
+	askPlatform, platform := c.platformChoice(r.Form.Get(platformField))
+	cloud := cloudOf(platform.Type())
 	about := topic{questions: []question{
 		askName(), text(namespace, func(hci *catalog.HCI) *string { return &hci.Namespace }),
-		cloud.location(platform.Regions()), askOwnPullSecret(),
+		askPlatform, cloud.location(platform.Regions()),
 		askBaseDomain(false, "The name of the public zone."), askSubDomain(),
-		askInfraID("The ID that its resources are tagged with. The default is the name."), askWhoMayUse(),
+		askInfraID("The ID that its resources were made with. The default is the name."), askOwnPullSecret(), askWhoMayUse(),
 	}}
-	return questionnaire{basic: append([]topic{about}, valueTopics(cloud)...)}, platform.Type(), nil
+	return questionnaire{basic: append([]topic{about}, cloud.values()...)}, platform.Type(), nil
+}
+
+// platformChoice asks for the platform, and returns the one that was answered, else the first.
+func (c *Console) platformChoice(answer string) (question, infra.Platform) {
+	offered := where(c.options.Hub.Clouds, func(cloud infra.Cloud) bool { return c.offers(cloud.Type()) })
+	names := each(offered, func(cloud infra.Cloud) string { return string(cloud.Type()) })
+	return question{
+		Field: ui.Field{Name: platformField, Label: "Platform", Half: true, Control: ui.Select, Options: plainOptions(names), Refreshes: len(names) > 1},
+		write: func(*catalog.HCI, []string) error { return nil }, // it decides the questions, so it is set before them
+	}, offered[max(0, slices.Index(names, answer))]
 }
 
 func (c *Console) enterForm(r *http.Request, q questionnaire, failure error) page {

@@ -23,7 +23,7 @@ func (c *Console) reviewRemoval(r *http.Request, user access.User) (page, error)
 	}
 	return confirmInfrastructure(r, ui.Review{
 		Heading: ui.Heading{Title: "Remove leftovers of " + e.HCI.Name, Summary: "They carry its infra ID, but no cluster that ran on it explains them."},
-		Notices: []ui.Notice{{Tone: ui.Warning, Title: "Make sure that nobody uses them", Text: "Machines are terminated and volumes deleted, with all their data."}},
+		Notices: []ui.Notice{{Tone: ui.Warning, Title: "Make sure that nobody uses them", Text: "Machines and disks are deleted, with all their data."}},
 		Panels:  []ui.Panel{{Title: "What will go", Summary: count(len(doomed), "resource"), Table: resourceTable(doomed)}},
 		Form: ui.Form{
 			Hidden: url.Values{idParam: each(doomed, func(r v1alpha1.Resource) string { return r.ID })},

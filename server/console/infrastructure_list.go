@@ -46,7 +46,7 @@ func noInfrastructure(creates bool) ui.Empty {
 	if creates {
 		return ui.Empty{
 			Icon: "infrastructure", Title: "No infrastructure yet",
-			Text:    "Pick a cloud credential and a region, and Berth builds what a hosted cluster needs. Your teams can then launch on it without any cloud credential.",
+			Text:    "Pick a cloud credential and where to build, and Berth makes what a hosted cluster needs. Your teams can then launch on it without any cloud credential.",
 			Actions: []ui.Action{createAction, enterAction},
 		}
 	}

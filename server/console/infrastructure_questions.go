@@ -13,7 +13,10 @@ import (
 
 // The questions about an HCI that are the same on every cloud.
 
-const credentialField = "spec.cloudProvider.name"
+const (
+	credentialField = "spec.cloudProvider.name"
+	suppliedHint    = "Berth checks what you supply and builds the rest. It never deletes what you supply."
+)
 
 // questionsPage draws a questionnaire with the request's answers, and what was wrong with them.
 func (c *Console) questionsPage(r *http.Request, view ui.Questions, q questionnaire, failure error) page {
@@ -28,7 +31,8 @@ func existing(hci *catalog.HCI) *v1alpha1.Infrastructure { return ensure(&hci.Sp
 func dropEmptyParts(hci *catalog.HCI) {
 	dropIfEmpty(&hci.Spec.CloudProvider)
 	dropIfEmpty(&hci.Spec.PullSecret)
-	clouds[hci.Spec.Platform.Type].dropEmptyParts(hci)
+	dropIfEmpty(&existing(hci).ServiceAccountSigningKey)
+	cloudOf(hci.Spec.Platform.Type).dropEmptyParts(hci)
 	dropIfEmpty(&hci.Spec.Infrastructure)
 }
 
@@ -142,10 +146,12 @@ func policiesTopic() topic {
 	}}
 }
 
-// valueTopics ask for all that a cluster needs of an HCI without a credential.
-func valueTopics(cloud cloudPart) []topic {
-	machineNetwork := question{
-		Field: ui.Field{Name: "spec.infrastructure.networking.machineNetwork", Label: "Machine network", Half: true, Hint: "The range that nodes run in, such as 10.0.0.0/16."},
+func askMachineNetwork(optional bool) question {
+	return question{
+		Field: ui.Field{
+			Name: "spec.infrastructure.networking.machineNetwork", Label: "Machine network", Half: true, Optional: optional,
+			Hint: "The range that nodes run in, such as 10.0.0.0/16.",
+		},
 		read: func(hci *catalog.HCI) []string {
 			return each(existing(hci).Networking.MachineNetwork, func(n v1alpha1.Network) string { return n.CIDR })
 		},
@@ -154,13 +160,15 @@ func valueTopics(cloud cloudPart) []topic {
 			return nil
 		},
 	}
-	privateZone := text(ui.Field{Name: "spec.infrastructure.dns.privateZoneID", Label: "Private zone ID", Half: true},
+}
+
+func askPrivateZone() question {
+	return text(ui.Field{Name: "spec.infrastructure.dns.privateZoneID", Label: "Private zone ID", Half: true},
 		func(hci *catalog.HCI) *string { return &existing(hci).DNS.PrivateZoneID })
-	issuer := text(ui.Field{Name: "spec.infrastructure.issuerURL", Label: "OIDC issuer URL", Hint: "The issuer that the cluster's cloud identities trust."},
+}
+
+func askIssuer(optional bool) question {
+	return text(
+		ui.Field{Name: "spec.infrastructure.issuerURL", Label: "OIDC issuer URL", Half: true, Optional: optional, Hint: "The issuer that the cluster's cloud identities trust."},
 		func(hci *catalog.HCI) *string { return &existing(hci).IssuerURL })
-	return []topic{
-		{title: "Network", questions: append([]question{machineNetwork}, cloud.networkValues()...)},
-		{title: "DNS", questions: []question{askPublicZone(false, ""), privateZone}},
-		{title: "Identities", questions: append([]question{issuer}, cloud.identityValues()...)},
-	}
 }

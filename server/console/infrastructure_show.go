@@ -161,7 +161,7 @@ func moment(name string, t *metav1.Time) ui.Fact {
 }
 
 func infrastructureFacts(e catalog.Entry) []ui.Fact {
-	hci, status := e.HCI, e.HCI.Status
+	hci, status, cloud := e.HCI, e.HCI.Status, cloudOf(e.HCI.Spec.Platform.Type)
 	facts := []ui.Fact{
 		{Name: "Cluster", Value: holder(e)},
 		fact("Namespace", hci.Namespace),
@@ -175,12 +175,12 @@ func infrastructureFacts(e catalog.Entry) []ui.Fact {
 		facts = append(facts, fact("Credential", "None: Berth only keeps its values"))
 	} else {
 		facts = append(facts,
-			fact("Credential", hci.Spec.CloudProvider.Name), identifier("Account", status.Account),
+			fact("Credential", hci.Spec.CloudProvider.Name), identifier(capital(cloud.words().account), status.Account),
 			fact("Drift policy", string(hci.Spec.DriftPolicy)), fact("Deletion policy", string(hci.Spec.DeletionPolicy)),
 			moment("Last verified", status.LastVerified),
 		)
 	}
-	return known(slices.Concat(facts, clouds[hci.Spec.Platform.Type].facts(hci), []ui.Fact{
+	return known(slices.Concat(facts, cloud.facts(hci), []ui.Fact{
 		moment("Created", &hci.CreationTimestamp), fact("Created by", hci.Annotations[v1alpha1.AnnotationRequestedBy]),
 	})...)
 }
@@ -193,7 +193,7 @@ func whoMayUse(hci *catalog.HCI) string {
 }
 
 func valueFacts(hci *catalog.HCI) []ui.Fact {
-	q := questionnaire{basic: valueTopics(clouds[hci.Spec.Platform.Type])}
+	q := questionnaire{basic: cloudOf(hci.Spec.Platform.Type).values()}
 	answers := q.answersOf(hci)
 	return known(each(q.questions(), func(q question) ui.Fact { return identifier(q.Label, strings.Join(answers[q.Name], ", ")) })...)
 }

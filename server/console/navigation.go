@@ -36,7 +36,9 @@ func (c *Console) navigation(ctx context.Context, user access.User, section stri
 // usable returns those credentials beside which the user may create an HCI.
 func (c *Console) usable(ctx context.Context, user access.User, all []credential.Summary) ([]credential.Summary, error) {
 	namespaces, err := c.options.Catalog.Namespaces(ctx, user)
-	return where(all, func(s credential.Summary) bool { return slices.Contains(namespaces, s.Namespace) }), err
+	return where(all, func(s credential.Summary) bool {
+		return slices.Contains(namespaces, s.Namespace) && c.offers(s.Platform)
+	}), err
 }
 
 func (c *Console) usableCredentials(ctx context.Context, user access.User) ([]credential.Summary, error) {

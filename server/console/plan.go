@@ -28,7 +28,7 @@ var statusOfAction = map[infra.Action]ui.Status{
 func failed(check infra.Check) bool { return check.Result == infra.CheckFailed }
 
 // stepsPanel lists what a plan would do to each resource. The rarest actions go first, since they are the news.
-func stepsPanel(title string, steps []infra.Step) ui.Panel {
+func stepsPanel(cloud cloudPart, title string, steps []infra.Step) ui.Panel {
 	tally := map[infra.Action]int{}
 	for _, step := range steps {
 		tally[step.Action]++
@@ -43,6 +43,7 @@ func stepsPanel(title string, steps []infra.Step) ui.Panel {
 	return ui.Panel{Title: title, Summary: strings.Join(summary, ", "), Table: ui.Table{
 		Columns: []string{"Resource", "Name and ID", "Plan"},
 		Rows: each(steps, func(s infra.Step) ui.Row {
+			s.ID = cloud.shortID(s.ID)
 			return ui.Row{Cells: append(resourceCells(s.Resource), ui.Value{Status: statusOfAction[s.Action], Note: s.Message})}
 		}),
 	}}

@@ -123,6 +123,14 @@ func lines[T any](f ui.Field, at func(*catalog.HCI) *[]T, format func(T) string,
 	}
 }
 
+// wide gives each question a row of its own, for answers that are long.
+func wide(questions ...question) []question {
+	return each(questions, func(q question) question {
+		q.Half = false
+		return q
+	})
+}
+
 // items splits what was typed at commas and spaces, and drops repeats.
 func items(typed ...string) []string {
 	var distinct []string

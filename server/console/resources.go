@@ -11,25 +11,11 @@ import (
 	"github.com/berth-hcp/berth/ui"
 )
 
-// A figure is how the diagram draws a resource. The zero value suits any.
+// A figure is a resource with its node, which a cloud may give a better icon and label.
 type figure struct {
-	icon  ui.Icon
-	label string // the default is its kind
-	place place
+	v1alpha1.Resource
+	node *ui.Resource
 }
-
-// A place is where a resource goes within its group and zone.
-type place int
-
-const (
-	anywhere place = iota
-	atEdge
-	asNetwork
-	asPublicSubnet
-	inPublicSubnet
-	asPrivateSubnet
-	inPrivateSubnet
-)
 
 var toneOfResource = map[v1alpha1.ResourceState]ui.Tone{
 	v1alpha1.StatePending:     ui.Idle,
@@ -51,69 +37,49 @@ var originWords = map[v1alpha1.Origin]string{
 	v1alpha1.OriginSupplied: "Supplied, so Berth never deletes it",
 }
 
-var groupTitles = map[v1alpha1.ResourceGroup]string{v1alpha1.GroupDNS: "DNS", v1alpha1.GroupIdentity: "Identities"}
+var groupTitles = map[v1alpha1.ResourceGroup]string{v1alpha1.GroupNetwork: "Network", v1alpha1.GroupDNS: "DNS", v1alpha1.GroupIdentity: "Identities"}
 
 func resourceStatus(r v1alpha1.Resource) ui.Status {
 	return ui.Status{Tone: cmp.Or(toneOfResource[r.State], ui.Info), Text: string(r.State)}
 }
 
 func resourcesView(hci *catalog.HCI) ui.Resources {
-	var view ui.Resources
+	cloud := cloudOf(hci.Spec.Platform.Type)
+	var figures []figure
 	seen := map[string]int{}
 	for _, r := range hci.Status.Resources {
-		f := clouds[hci.Spec.Platform.Type].figure(hci.InfraID(), r)
 		// Kind and name are there from the start, unlike the ID, but need not be unique.
 		key := strings.Join(strings.Fields(r.Kind+" "+r.Name), "-")
 		seen[key]++
-		node := ui.Resource{
-			Key: fmt.Sprintf("%s-%d", key, seen[key]), Icon: cmp.Or(f.icon, "cluster"), Label: cmp.Or(f.label, r.Kind),
-			Kind: r.Kind, Name: r.Name, ID: r.ID, Status: resourceStatus(r), Message: r.Message,
+		node := &ui.Resource{
+			Key: fmt.Sprintf("%s-%d", key, seen[key]), Icon: "cluster", Label: r.Kind,
+			Kind: r.Kind, Name: r.Name, ID: cloud.shortID(r.ID), Status: resourceStatus(r), Message: r.Message,
 			Facts: known(fact("Name", r.Name), identifier("ID", r.ID), fact("Zone", r.Zone), fact("Origin", originWords[r.Origin])),
 		}
 		if hci.DeletionTimestamp != nil && r.State == v1alpha1.StatePending && r.ID != "" {
 			node.Status = ui.Status{Tone: ui.Remove, Text: "To delete"} // it is still there, and must not look gone
 		}
-		view.Rows = append(view.Rows, node)
-		draw(&view.Diagram, r, f.place, node)
+		figures = append(figures, figure{r, node})
 	}
-	if values := hci.Status.Infrastructure; values != nil && view.Diagram.Network.Self != nil {
-		view.Diagram.Network.Self.Detail = first(values.Networking.MachineNetwork).CIDR
-	}
-	slices.SortFunc(view.Diagram.Zones, func(a, b ui.Zone) int { return cmp.Compare(a.Name, b.Name) })
+	view := ui.Resources{Diagram: cloud.diagram(hci, figures), Progress: progress(hci)}
 	// The table scrolls, so what is wrong goes first.
+	rows := each(figures, func(f figure) ui.Resource { return *f.node })
 	wrong := func(r ui.Resource) bool { return r.Status.Tone == ui.Danger || r.Status.Tone == ui.Warning }
-	view.Rows = append(where(view.Rows, wrong), where(view.Rows, func(r ui.Resource) bool { return !wrong(r) })...)
-	view.Progress = progress(hci)
+	view.Rows = append(where(rows, wrong), where(rows, func(r ui.Resource) bool { return !wrong(r) })...)
 	return view
 }
 
-// draw never drops a resource: one whose place is taken goes beside the one that has it.
-func draw(d *ui.Diagram, r v1alpha1.Resource, at place, node ui.Resource) {
-	switch {
-	case r.Group != v1alpha1.GroupNetwork:
-		title := cmp.Or(groupTitles[r.Group], "Other")
-		box := entryFor(&d.Others, ui.Box{Title: title}, func(b ui.Box) bool { return b.Title == title })
-		box.Contents = append(box.Contents, node)
-	case r.Zone != "":
-		drawInZone(entryFor(&d.Zones, ui.Zone{Name: r.Zone}, func(z ui.Zone) bool { return z.Name == r.Zone }), at, node)
-	case at == atEdge:
-		d.Edge = append(d.Edge, node)
-	default:
-		drawInBox(&d.Network, at == asNetwork, node)
-	}
+func machineRange(hci *catalog.HCI) string {
+	return first(cmp.Or(hci.Status.Infrastructure, &v1alpha1.Infrastructure{}).Networking.MachineNetwork).CIDR
 }
 
-func drawInZone(zone *ui.Zone, at place, node ui.Resource) {
-	switch at {
-	case asPublicSubnet, inPublicSubnet:
-		drawInBox(&zone.Public, at == asPublicSubnet, node)
-	case asPrivateSubnet, inPrivateSubnet:
-		drawInBox(&zone.Private, at == asPrivateSubnet, node)
-	default:
-		zone.Loose = append(zone.Loose, node)
-	}
+func drawWithItsGroup(d *ui.Diagram, f figure) {
+	title := cmp.Or(groupTitles[f.Group], "Other")
+	box := entryFor(&d.Others, ui.Box{Title: title}, func(b ui.Box) bool { return b.Title == title })
+	box.Contents = append(box.Contents, *f.node)
 }
 
+// drawInBox never drops a resource: one whose place is taken goes beside the one that has it.
 func drawInBox(box *ui.Box, asBox bool, node ui.Resource) {
 	if asBox && box.Self == nil {
 		box.Self = &node

@@ -15,6 +15,9 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// capital makes a label of a word of ours.
+func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
 // phrase joins the parts that are not empty.
 func phrase(parts ...string) string {
 	return strings.Join(where(parts, func(part string) bool { return part != "" }), " · ")
