@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -35,22 +36,16 @@ func available(t *testing.T, w *sandbox.World, h *hci) *hci {
 	return h
 }
 
-// built returns an HCI that the engine has built in one zone.
-func built(t *testing.T, w *sandbox.World, name string) *hci {
+func secret(t *testing.T, w *sandbox.World, name, key, value string) string {
 	t.Helper()
-	h := newHCI(w, name)
-	h.Spec.CloudProvider = &v1alpha1.SecretReference{Name: w.Credential.Name}
-	return available(t, w, h)
+	created := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: name}, StringData: map[string]string{key: value}}
+	sandbox.Must(t, client.IgnoreAlreadyExists(w.Client.Create(t.Context(), created)))
+	return name
 }
 
 func pullSecret(t *testing.T, w *sandbox.World) string {
 	t.Helper()
-	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: "pull"},
-		StringData: map[string]string{corev1.DockerConfigJsonKey: w.Credential.PullSecret},
-	}
-	sandbox.Must(t, client.IgnoreAlreadyExists(w.Client.Create(t.Context(), secret)))
-	return secret.Name
+	return secret(t, w, "pull", corev1.DockerConfigJsonKey, w.Credential.PullSecret)
 }
 
 func roleARN(purpose string) string { return "arn:aws:iam::123456789012:role/" + purpose }
@@ -105,16 +100,16 @@ func idOf(t *testing.T, h *hci, kind string) *string {
 
 func ec2Of(w *sandbox.World) *ec2.Client { return ec2.NewFromConfig(w.Account.Config(region)) }
 
-func inventory(t *testing.T, w *sandbox.World) []string {
+// poolsOf returns the names of the node pools of one of team A's clusters, in order.
+func poolsOf(t *testing.T, w *sandbox.World, cluster string) []string {
 	t.Helper()
-	held, err := w.Account.Inventory(t.Context(), region)
-	sandbox.Must(t, err)
-	return held
-}
-
-func expectInventory(t *testing.T, w *sandbox.World, want []string) {
-	t.Helper()
-	if got := inventory(t, w); !slices.Equal(got, want) {
-		t.Errorf("the account holds\n%q\nand should hold\n%q", got, want)
+	var pools hyperv1.NodePoolList
+	sandbox.Must(t, w.Client.List(t.Context(), &pools, client.InNamespace(w.TeamA.Namespace)))
+	var names []string
+	for _, pool := range pools.Items {
+		if pool.Spec.ClusterName == cluster {
+			names = append(names, pool.Name)
+		}
 	}
+	return slices.Sorted(slices.Values(names))
 }

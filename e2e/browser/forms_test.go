@@ -100,7 +100,7 @@ func TestNodePoolsAreAddedAndRemovedWithWhatWasTyped(t *testing.T) {
 func TestAnEditAppliesInPlaceAndNeverUndoesALaterOne(t *testing.T) {
 	t.Parallel()
 	w := sandbox.NewWorld(t)
-	h := built(t, w, "crane")
+	h := aws.built(t, w, "crane")
 	b := signIn(t, w, w.Admin, pathOf(h))
 	b.click("Launch a cluster")
 	b.choose("Namespace", w.Namespace)

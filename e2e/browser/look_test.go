@@ -3,6 +3,7 @@ package browser_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
@@ -23,9 +24,31 @@ const flaws = `[
 	...[...document.querySelectorAll("a, button:not([aria-hidden])")].filter(e => !e.textContent.trim() && !e.ariaLabel).map(e => e.outerHTML + " has no name"),
 ].filter(Boolean)`
 
-// look checks the page at desktop and phone width, and saves pictures of it if asked to.
+// prose is all that a page says, folded away or not, but for choices, which may be of any cloud.
+const prose = `(main => {
+	main.querySelectorAll("option").forEach(e => e.remove());
+	const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT), all = [];
+	while (texts.nextNode()) all.push(texts.currentNode.data);
+	return all.join(" ");
+})(document.querySelector("main").cloneNode(true))`
+
+// look checks that the page speaks of no other cloud than the tab's, and then how it looks.
 func (b *tab) look(name string) {
 	b.t.Helper()
+	if foreign := b.cloud.foreignWords; foreign != nil {
+		for _, words := range foreign.FindAllString(read[string](b, prose), -1) {
+			b.t.Errorf("%s on %s says %q", name, b.cloud.name, words)
+		}
+	}
+	b.lookAtList(name)
+}
+
+// lookAtList checks a page that may show every cloud at desktop and phone width, and saves pictures of it if asked to.
+func (b *tab) lookAtList(name string) {
+	b.t.Helper()
+	if b.cloud.name != "" {
+		name = strings.ToLower(b.cloud.name) + "-" + name
+	}
 	b.see(banner)
 	b.inspect(name, "light", "light")
 	if os.Getenv("BERTH_SCREENSHOTS") != "" {

@@ -11,7 +11,7 @@ import (
 	"github.com/berth-hcp/berth/e2e/sandbox/standin"
 )
 
-const banner = "Sandbox: AWS, sign-in, HyperShift and ACM are simulated."
+const banner = "Sandbox: the clouds, sign-in, HyperShift and ACM are simulated."
 
 func TestMain(m *testing.M) {
 	code := sandbox.Main(m, sandbox.Options{

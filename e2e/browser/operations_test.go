@@ -14,7 +14,7 @@ import (
 func TestVerifyReportsDriftAndRepairsItOnceAllowed(t *testing.T) {
 	t.Parallel()
 	w := sandbox.NewWorld(t)
-	h := built(t, w, "rail")
+	h := aws.built(t, w, "rail")
 	patch(t, w, h, `{"spec":{"driftPolicy":"Report"}}`)
 	sandbox.AwaitCondition(t, w.Client, h, v1alpha1.ConditionAvailable, "True")
 	b := signIn(t, w, w.Admin, pathOf(h))
@@ -44,46 +44,48 @@ func TestVerifyReportsDriftAndRepairsItOnceAllowed(t *testing.T) {
 
 func TestAnOrphanIsFoundAdoptedAndOnlyThenDestroyed(t *testing.T) {
 	t.Parallel()
-	w := sandbox.NewWorld(t)
-	before := inventory(t, w)
-	h := built(t, w, "coot")
-	patch(t, w, h, `{"spec":{"deletionPolicy":"Orphan"}}`)
-	sandbox.Must(t, w.Client.Delete(t.Context(), h))
-	sandbox.AwaitGone(t, w.Client, h)
-	orphaned := inventory(t, w)
+	onEachCloud(t, func(t *testing.T, c cloud) {
+		w := sandbox.NewWorld(t)
+		before := c.inventory(t, w)
+		h := c.built(t, w, "coot")
+		patch(t, w, h, `{"spec":{"deletionPolicy":"Orphan"}}`)
+		sandbox.Must(t, w.Client.Delete(t.Context(), h))
+		sandbox.AwaitGone(t, w.Client, h)
+		orphaned := c.inventory(t, w)
 
-	b := signIn(t, w, w.Admin, "/orphans")
-	b.look("orphans-start")
-	b.choose("Credential", w.Namespace)
-	b.choose("Region", region)
-	b.click("Search")
-	b.see(h.Name)
-	b.press(`document.querySelector("main summary")`)
-	b.see(*idOf(t, h, "VPC"))
-	b.look("orphans")
-	b.click("Adopt " + h.Name)
-	b.at(h.Name)
-	b.await(nodesIn("Ready") + " > 0")
-	if reread(t, w, h); h.Spec.DriftPolicy != v1alpha1.DriftReport || h.Spec.DeletionPolicy != v1alpha1.DeletionOrphan {
-		t.Errorf("it was adopted as %s and %s", h.Spec.DriftPolicy, h.Spec.DeletionPolicy)
-	}
-	expectInventory(t, w, orphaned)
-	b.status("Available")
+		b := c.signIn(t, w, w.Admin, "/orphans")
+		b.choose("Credential", c.credentialIn(w))
+		b.look("orphans-start")
+		b.choose(c.regionLabel, c.region)
+		b.click("Search")
+		b.see(h.Name)
+		b.press(`document.querySelector("main summary")`)
+		b.see(*idOf(t, h, c.network))
+		b.look("orphans")
+		b.click("Adopt " + h.Name)
+		b.at(h.Name)
+		b.await(nodesIn("Ready") + " > 0")
+		if reread(t, w, h); h.Spec.DriftPolicy != v1alpha1.DriftReport || h.Spec.DeletionPolicy != v1alpha1.DeletionOrphan {
+			t.Errorf("it was adopted as %s and %s", h.Spec.DriftPolicy, h.Spec.DeletionPolicy)
+		}
+		c.expectInventory(t, w, orphaned)
+		b.status("Available")
 
-	b.click("Delete")
-	b.see("What stays in the cloud")
-	b.look("delete-orphaning")
-	b.click("Destroy them too")
-	b.see("What will go")
-	b.confirm(h.Name, "Destroy infrastructure")
-	b.at(h.Name + " is gone")
-	expectInventory(t, w, before)
+		b.click("Delete")
+		b.see("What stays in the cloud")
+		b.look("delete-orphaning")
+		b.click("Destroy them too")
+		b.see("What will go")
+		b.confirm(h.Name, "Destroy infrastructure")
+		b.at(h.Name + " is gone")
+		c.expectInventory(t, w, before)
+	})
 }
 
 func TestAStuckDeletionShowsItsBlockerAndTheWaysOut(t *testing.T) {
 	t.Parallel()
 	w := sandbox.NewWorld(t)
-	h := built(t, w, "grebe")
+	h := aws.built(t, w, "grebe")
 	w.Account.Inject(awscloud.Fail("DeleteVpc", "UnauthorizedOperation").Always())
 	vpc := *idOf(t, h, "VPC")
 	sandbox.Must(t, w.Client.Delete(t.Context(), h))
@@ -112,8 +114,8 @@ func TestAStuckDeletionShowsItsBlockerAndTheWaysOut(t *testing.T) {
 func TestAnUnexplainedVolumeGoesOnlyOnceConfirmed(t *testing.T) {
 	t.Parallel()
 	w := sandbox.NewWorld(t)
-	h := built(t, w, "smew")
-	clean := inventory(t, w)
+	h := aws.built(t, w, "smew")
+	clean := aws.inventory(t, w)
 	volume, err := ec2Of(w).CreateVolume(t.Context(), &ec2.CreateVolumeInput{
 		AvailabilityZone: new(region + "a"), Size: new(int32(10)),
 		TagSpecifications: []ec2types.TagSpecification{{ResourceType: ec2types.ResourceTypeVolume, Tags: []ec2types.Tag{
@@ -132,5 +134,5 @@ func TestAnUnexplainedVolumeGoesOnlyOnceConfirmed(t *testing.T) {
 	b.look("remove-leftovers")
 	b.confirm(h.Name, "Remove them")
 	b.status("Available")
-	expectInventory(t, w, clean)
+	aws.expectInventory(t, w, clean)
 }

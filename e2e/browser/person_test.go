@@ -19,6 +19,11 @@ func named(selector, name string) string {
 
 func field(label string) string { return named("label", label) + "?.control" }
 
+// optionsOf is an expression for the choices that a list offers.
+func optionsOf(label string) string {
+	return `[...` + field(label) + `.options].map(o => o.text).join(", ")`
+}
+
 // description is an expression for what a screen reader says about a field besides its label.
 func description(label string) string {
 	return field(label) + `?.ariaDescribedByElements?.map(e => e.textContent).join(" ")`
@@ -82,10 +87,10 @@ func (b *tab) fill(label, text string) {
 	call(b, input.InsertText, input.InsertTextParams{Text: text})
 }
 
-// choose picks the option whose words hold a text. A headless browser opens no list to click in.
+// choose picks the shortest option whose words hold a text. A headless browser opens no list to click in.
 func (b *tab) choose(label, text string) {
 	b.t.Helper()
-	option := `[...(` + field(label) + `?.options ?? [])].find(o => o.text.includes(` + quote(text) + `))`
+	option := `[...(` + field(label) + `?.options ?? [])].sort((a, b) => a.text.length - b.text.length).find(o => o.text.includes(` + quote(text) + `))`
 	b.await(option)
 	read[bool](b, `(o => (o.selected = true, o.parentElement.dispatchEvent(new Event("change", {bubbles: true}))))(`+option+`)`)
 	b.await("true")

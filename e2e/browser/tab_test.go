@@ -28,6 +28,8 @@ type tab struct {
 	base      string
 	downloads string
 	loads     atomic.Int32
+	// cloud is set where the tab shows the pages of one cloud.
+	cloud cloud
 }
 
 func newTab(t *testing.T, base string) *tab {

@@ -1,6 +1,8 @@
 package browser_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
@@ -9,50 +11,59 @@ import (
 
 func TestValuesAreEnteredLaunchedOnAndDeletedWithNoCloudCall(t *testing.T) {
 	t.Parallel()
-	w := sandbox.NewWorld(t)
-	egret, finch := w.Name("egret"), w.Name("finch")
-	admin := signIn(t, w, w.Admin, "/infrastructures")
+	onEachCloud(t, func(t *testing.T, c cloud) {
+		w := sandbox.NewWorld(t)
+		egret, finch := w.Name("egret"), w.Name("finch")
+		admin := c.signIn(t, w, w.Admin, "/infrastructures")
+		enter(admin, w, c, egret)
+
+		consumer := c.signIn(t, w, w.TeamA, "/clusters")
+		consumer.look("clusters-empty")
+		consumer.click("Launch a cluster")
+		consumer.fill("Name", finch)
+		consumer.choose("Zone", c.enteredZone)
+		consumer.click("Launch")
+		consumer.status("Ready")
+		if got, want := poolsOf(t, w, finch), []string{finch + "-" + c.enteredZone}; !slices.Equal(got, want) {
+			t.Errorf("got node pools %v, want %v", got, want)
+		}
+		consumer.click("Delete")
+		consumer.confirm(finch, "Delete cluster")
+		consumer.at(finch + " is gone")
+
+		admin.status("Available")
+		admin.click("Delete")
+		admin.see("nothing in the cloud is touched")
+		admin.confirm(egret, "Delete infrastructure")
+		admin.at(egret + " is gone")
+		if calls, _ := c.calls(w); calls > 0 {
+			t.Errorf("Berth made %d cloud calls", calls)
+		}
+	})
+}
+
+func enter(admin *tab, w *sandbox.World, c cloud, name string) {
 	admin.click("Enter existing")
-	admin.fill("Name", egret)
+	admin.fill("Name", name)
 	admin.choose("Namespace", w.Namespace)
-	admin.choose("Region", "eu-west-1")
+	admin.choose("Platform", c.name)
+	admin.choose(c.regionLabel, c.region)
 	admin.click("Add to the catalog")
-	admin.seeError("VPC ID", "")
+	admin.seeError(c.network+" ID", "")
 	admin.look("enter-errors")
-	for label, value := range map[string]string{
-		"Pull secret": pullSecret(t, w), "Base domain": "example.com", "Who may use it": w.TeamA.Namespace,
-		"Machine network": "10.0.0.0/16", "VPC ID": "vpc-0a1b2c3d4e5f60718", "Subnets": "eu-west-1a subnet-0a1b2c3d4e5f60001 subnet-0a1b2c3d4e5f60002",
-		"Public zone ID": "Z0PUBLIC", "Private zone ID": "Z0PRIVATE", "OIDC issuer URL": "https://oidc.example.com/" + egret,
-		"Workers' instance profile": "worker", "Ingress role ARN": roleARN("ingress"), "Image registry role ARN": roleARN("registry"),
-		"Storage role ARN": roleARN("storage"), "Network role ARN": roleARN("network"), "Cloud controller role ARN": roleARN("cloud"),
-		"Node pool role ARN": roleARN("nodes"), "Control plane operator role ARN": roleARN("control"),
-	} {
+	values := c.values(admin.t, w)
+	values["OIDC issuer URL"] = "https://oidc.example.com/" + name
+	for label, value := range values {
 		admin.fill(label, value)
 	}
+	admin.fill("Pull secret", pullSecret(admin.t, w))
+	admin.fill("Base domain", sandbox.BaseDomain)
+	admin.fill("Who may use it", w.TeamA.Namespace)
 	admin.click("Add to the catalog")
 	admin.status("Available")
-	admin.see("subnet-0a1b2c3d4e5f60002", roleARN("control"))
+	admin.see(slices.Collect(maps.Values(values))...)
 	admin.seeNo("Verify")
 	admin.look("infrastructure-values")
-
-	consumer := signIn(t, w, w.TeamA, "/clusters")
-	consumer.look("clusters-empty")
-	consumer.click("Launch a cluster")
-	consumer.fill("Name", finch)
-	consumer.click("Launch")
-	consumer.status("Ready")
-	consumer.click("Delete")
-	consumer.confirm(finch, "Delete cluster")
-	consumer.at(finch + " is gone")
-
-	admin.status("Available")
-	admin.click("Delete")
-	admin.see("nothing in the cloud is touched")
-	admin.confirm(egret, "Delete infrastructure")
-	admin.at(egret + " is gone")
-	if calls := w.Account.Calls(); len(calls) > 0 {
-		t.Errorf("Berth called %s", calls[0].Action)
-	}
 }
 
 func TestAClusterThatCannotStartSaysWhy(t *testing.T) {

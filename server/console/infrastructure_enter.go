@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/berth-hcp/berth/infra"
@@ -30,7 +31,9 @@ func (c *Console) enterInfrastructure(r *http.Request, user access.User) (page, 
 		return page{}, err
 	}
 	if r.Form.Get(ui.Intent) == ui.IntentRefresh {
-		return c.enterForm(r, q, nil), nil
+		p := c.enterForm(r, q, nil)
+		p.address = withQuery(enterPath, url.Values{platformField: {string(platform)}})
+		return p, nil
 	}
 	hci := &catalog.HCI{}
 	hci.Spec.Platform.Type = platform

@@ -18,7 +18,28 @@ func TestSavingAFormUntouchedChangesNothing(t *testing.T) {
 		Region: "us-east-1", RolePolicy: v1alpha1.RolesScoped,
 		ResourceTags: []v1alpha1.AWSTag{{Key: "plain", Value: "a=b"}, {Key: "a=b", Value: "c"}},
 	}}
+	onAzure := v1alpha1.Platform{Type: v1alpha1.PlatformAzure, Azure: &v1alpha1.AzurePlatform{
+		Location: "eastus", ResourceTags: []v1alpha1.AzureTag{{Key: "sum", Value: "a = b"}, {Key: "a=b", Value: "c d"}},
+		MarketplaceImage: &v1alpha1.AzureMarketplaceImage{Publisher: "pub", Offer: "offer", SKU: "sku", Version: "latest", ImageGeneration: "Gen1"},
+	}}
 	for name, spec := range map[string]v1alpha1.Spec{
+		"on Azure with a credential and a supplied key": {
+			CloudProvider: &v1alpha1.SecretReference{Name: "azure-dev"}, Platform: onAzure, DriftPolicy: v1alpha1.DriftRepair, DeletionPolicy: v1alpha1.DeletionDelete,
+			Infrastructure: &v1alpha1.Infrastructure{ServiceAccountSigningKey: &v1alpha1.SecretReference{Name: "key"}},
+		},
+		"on Azure with values": {
+			PullSecret: &v1alpha1.SecretReference{Name: "pull"}, Platform: onAzure,
+			Infrastructure: &v1alpha1.Infrastructure{
+				ServiceAccountSigningKey: &v1alpha1.SecretReference{Name: "key"},
+				Platform: v1alpha1.PlatformInfrastructure{Azure: &v1alpha1.AzureInfrastructure{
+					Cloud: "AzureChinaCloud", ResourceGroup: "main", WorkloadIdentities: azureClientIDs{Disk: v1alpha1.AzureIdentity{ClientID: "1"}},
+				}},
+			},
+		},
+		"on a platform that the console does not know": {
+			CloudProvider: &v1alpha1.SecretReference{Name: "new"}, Platform: v1alpha1.Platform{Type: "Novel"},
+			DriftPolicy: v1alpha1.DriftRepair, DeletionPolicy: v1alpha1.DeletionDelete,
+		},
 		"with a credential and no zones written out": {
 			CloudProvider: &v1alpha1.SecretReference{Name: "deleted-since"}, Platform: platform, AllowedNamespaces: []string{"team-a", "team-b"},
 			DriftPolicy: v1alpha1.DriftReport, DeletionPolicy: v1alpha1.DeletionOrphan,
