@@ -64,6 +64,10 @@ func TestAConsumerIsToldWhatIsNotTheirs(t *testing.T) {
 		b.load(path)
 		b.at("That is not allowed")
 	}
+	b.load("/credentials")
+	b.see("No cloud credential to use")
+	b.seeNo(w.Credential.Name)
+	b.look("credentials-empty")
 	b.load("/namespaces/" + w.TeamA.Namespace + "/clusters/wren")
 	b.at("Not found")
 	b.look("not-found")

@@ -1,10 +1,12 @@
 package browser_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
@@ -133,4 +135,22 @@ func TestAnUnexplainedVolumeGoesOnlyOnceConfirmed(t *testing.T) {
 	b.confirm(h.Name, "Remove them")
 	b.status("Available")
 	expectInventory(t, w, clean)
+}
+
+func TestARestoredHCIIsReleasedFromItsMissingCluster(t *testing.T) {
+	t.Parallel()
+	w := sandbox.NewWorld(t)
+	h := entered(t, w, "teal")
+	lease, err := json.Marshal(v1alpha1.Lease{
+		Owner: h.Key(), OwnerUID: "before-the-restore", ClusterUID: "not-restored", Phase: v1alpha1.LeaseHeld, Since: metav1.Now(),
+		Cluster: v1alpha1.ClusterReference{Namespace: w.TeamA.Namespace, Name: w.Name("lost")},
+	})
+	sandbox.Must(t, err)
+	patch(t, w, h, `{"metadata":{"annotations":{%q:%q}}}`, v1alpha1.AnnotationLease, lease)
+	b := signIn(t, w, w.Admin, pathOf(h))
+	b.click("Release")
+	b.see("Only if that cluster will not be restored", w.Name("lost"))
+	b.look("release")
+	b.confirm(h.Name, "Release infrastructure")
+	b.status("Available")
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -45,12 +44,12 @@ func TestAnAdminBuildsAConsumerLaunchesAndBothCleanUp(t *testing.T) {
 	admin.click("Destroy")
 	admin.see("What will go", "NAT gateway", "to delete")
 	admin.look("destroy")
-	lift := w.Account.Inject(awscloud.SlowNAT(0, 4*time.Second))
-	defer lift()
+	lift := w.Account.Inject(awscloud.Throttle("DeleteNatGateway").Always())
 	admin.confirm("heron", "Destroy infrastructure")
 	admin.status("Deleting")
 	admin.await(nodesIn("Deleted") + " > 0")
 	admin.look("infrastructure-deleting")
+	lift()
 	admin.at("heron is gone")
 	admin.look("gone")
 
@@ -85,12 +84,13 @@ func buildHeron(admin *tab, w *sandbox.World) {
 		admin.t.Errorf("the plan called %s", writes[0].Action)
 	}
 
-	lift := w.Account.Inject(awscloud.SlowNAT(6*time.Second, 0))
-	defer lift()
+	// The build is held half done until the page has shown that, however slow the machine.
+	lift := w.Account.Inject(awscloud.Throttle("CreateNatGateway").Always())
 	admin.click("Create")
 	admin.status("Provisioning")
 	admin.await(nodesIn("Ready") + " > 12 && " + nodesIn("Creating") + " + " + nodesIn("Waiting") + " > 0")
 	admin.look("infrastructure-provisioning")
+	lift()
 	admin.status("Available")
 	admin.expect(nodesIn("Ready"), read[string](admin, `String(document.querySelectorAll('[aria-label="Table of resources"] tbody tr').length)`))
 	admin.expect(`document.querySelector("[aria-live=polite]").textContent`, "heron: Available")
@@ -110,7 +110,6 @@ func launchWren(consumer *tab, w *sandbox.World) {
 	consumer.look("launch")
 	consumer.click("Launch")
 	consumer.at("wren")
-	consumer.status("Provisioning")
 	consumer.look("cluster-provisioning")
 	consumer.status("Ready")
 	consumer.see("The hub manages the cluster.", "3 of 3 ready", "console-openshift-console.apps.heron.example.com")

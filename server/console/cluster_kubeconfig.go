@@ -17,5 +17,5 @@ func (c *Console) downloadKubeconfig(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/yaml")
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + "-kubeconfig.yaml"}))
 	w.Header().Set("Cache-Control", "no-store")
-	_, _ = w.Write(kubeconfig) // a client that has gone cannot be told
+	_, _ = w.Write(kubeconfig) //nolint:gosec // an attachment, never a page
 }

@@ -152,7 +152,7 @@ func blockerFacts(b *v1alpha1.Blocker) []ui.Fact {
 	return known(
 		fact("Step", b.Step), moment("Since", &b.Since), identifier("In the way", b.ID),
 		ui.Fact{Name: "Cloud error", Value: ui.Value{Text: b.CloudError, Code: true}},
-		identifier("Request ID", b.RequestID), moment("Next try", b.NextTry),
+		identifier("Request ID", b.RequestID), moment("Next try due", b.NextTry),
 	)
 }
 
