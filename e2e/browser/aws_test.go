@@ -3,7 +3,6 @@ package browser_test
 import (
 	"regexp"
 	"testing"
-	"time"
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
@@ -38,6 +37,6 @@ var aws = cloud{
 		return held
 	},
 	calls:          func(w *sandbox.World) (int, int) { return len(w.Account.Calls()), len(w.Account.Writes()) },
-	holdBuilding:   func(w *sandbox.World) func() { return w.Account.Inject(awscloud.SlowNAT(6*time.Second, 0)) },
-	holdDestroying: func(w *sandbox.World) func() { return w.Account.Inject(awscloud.SlowNAT(0, 4*time.Second)) },
+	holdBuilding:   func(w *sandbox.World) func() { return w.Account.Inject(awscloud.Throttle("CreateNatGateway").Always()) },
+	holdDestroying: func(w *sandbox.World) func() { return w.Account.Inject(awscloud.Throttle("DeleteNatGateway").Always()) },
 }

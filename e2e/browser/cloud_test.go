@@ -32,7 +32,7 @@ type cloud struct {
 	account   func(*sandbox.World) string
 	inventory func(*testing.T, *sandbox.World) []string
 	calls     func(*sandbox.World) (all, writes int)
-	// These slow one resource down, so that the work can be watched.
+	// These hold the work half done until the page has shown that, however slow the machine.
 	holdBuilding, holdDestroying func(*sandbox.World) (finish func())
 }
 

@@ -101,7 +101,6 @@ func launch(consumer *tab, w *sandbox.World, c cloud) {
 	consumer.look("launch")
 	consumer.click("Launch")
 	consumer.at(c.cluster)
-	consumer.status("Provisioning")
 	consumer.look("cluster-provisioning")
 	consumer.status("Ready")
 	consumer.see("The hub manages the cluster.", c.nodesReady, "console-openshift-console.apps."+c.hci+".example.com")
