@@ -60,10 +60,10 @@ func (s *situation) ready() metav1.Condition {
 		return yes(v1alpha1.ReasonValuesSupplied, "The values were supplied, and Berth has not checked them against the cloud.")
 	case w.operation == apply && w.succeeded():
 		return yes(v1alpha1.ReasonProvisioned, fmt.Sprintf("All %d resources are ready.", len(rows)))
-	case w.problem != nil && !(stands && (w.problem.Passing || w.operation == sweep)):
-		return failed(w.problem)
-	case stands:
+	case stands && (w.problem == nil || w.problem.Passing || w.operation == sweep):
 		return was
+	case w.problem != nil:
+		return failed(w.problem)
 	case s.hci.Paused():
 		return paused()
 	case w.operation == sweep:

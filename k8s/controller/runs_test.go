@@ -83,12 +83,13 @@ func TestAStoppedRunCountsForNothing(t *testing.T) {
 func TestFailuresBackOffAndStayVisibleDuringTheRetry(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		b.want(destroy, false)
-		for _, seconds := range []time.Duration{2, 4, 8, 16, 32, 64, 120, 120} {
+		for _, seconds := range []int{2, 4, 8, 16, 32, 64, 120, 120} {
+			want := time.Duration(seconds) * time.Second
 			b.end(&infra.Problem{Reason: "Blocked"})
-			if wait := time.Until(b.want(destroy, false).next); wait != seconds*time.Second || b.running != 0 {
-				t.Fatalf("the next try is in %v, want %ds", wait, seconds)
+			if wait := time.Until(b.want(destroy, false).next); wait != want || b.running != 0 {
+				t.Fatalf("the next try is in %v, want %v", wait, want)
 			}
-			time.Sleep(seconds * time.Second)
+			time.Sleep(want)
 			if w := b.want(destroy, false); w.problem == nil || b.running != 1 {
 				t.Fatalf("during the retry, got %+v", w)
 			}

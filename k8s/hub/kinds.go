@@ -51,10 +51,10 @@ func discover(mapper meta.RESTMapper) (APIs, error) {
 	var apis APIs
 	var hcis, clusters, pools bool
 	for kind, served := range map[schema.GroupVersionKind]*bool{
-		v1alpha1.GroupVersion.WithKind(v1alpha1.Kind):           &hcis,
-		hyperv1.GroupVersion.WithKind("HostedCluster"):          &clusters,
-		hyperv1.GroupVersion.WithKind("NodePool"):               &pools,
-		clusterv1.SchemeGroupVersion.WithKind("ManagedCluster"): &apis.ManagedClusters,
+		v1alpha1.GroupVersion.WithKind(v1alpha1.Kind):                          &hcis,
+		hyperv1.GroupVersion.WithKind("HostedCluster"):                         &clusters,
+		hyperv1.GroupVersion.WithKind("NodePool"):                              &pools,
+		schema.GroupVersion(clusterv1.GroupVersion).WithKind("ManagedCluster"): &apis.ManagedClusters,
 		AddonConfigKind:     &apis.AddonConfigs,
 		clusterImageSetKind: &apis.ClusterImageSets,
 	} {
