@@ -75,7 +75,8 @@ func (o *operation) apply(ctx context.Context, g *Graph) (again bool, err error)
 
 // checks returns the outcome of preflight. The part that costs calls runs for a plan, or when there is something to create.
 func (b *build) checks(ctx context.Context, planning bool) []Check {
-	checks := append(slices.Clone(b.graph.Checks), b.checkOwnership(b.graph))
+	// Ownership comes first: what else is wrong with someone else's resources is beside the point.
+	checks := append([]Check{b.checkOwnership(b.graph)}, b.graph.Checks...)
 	if b.graph.Preflight != nil && (planning || firstFailure(checks) == nil) && len(b.creations()) > 0 {
 		checks = append(checks, b.graph.Preflight(ctx)...)
 	}
@@ -107,6 +108,8 @@ func (b *build) firstState(n *Node) (v1alpha1.ResourceState, string) {
 		return leftoverState(n)
 	case n.differs() && b.restraint(n) == "", !n.differs() && n.Await != nil:
 		return v1alpha1.StatePending, ""
+	case n.Missing() && n.Supplied:
+		return v1alpha1.StateDrifted, "Berth does not create it, and has not found one to use."
 	case n.differs() && !n.Benign:
 		return v1alpha1.StateDrifted, difference(n) + " " + b.restraint(n)
 	}
@@ -200,7 +203,7 @@ func (b *build) drift() error {
 		problem.Cause += fmt.Sprintf(" In all, %d resources have drifted.", len(drifted))
 	}
 	if b.HCI.Spec.DriftPolicy == v1alpha1.DriftReport {
-		problem.Remedy, problem.Field = "Mend it in the cloud, or set spec.driftPolicy to Repair.", "spec.driftPolicy"
+		problem.Remedy, problem.Field = "Mend it in the cloud, or set the drift policy to Repair.", "spec.driftPolicy"
 	}
 	return problem
 }

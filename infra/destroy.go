@@ -110,7 +110,7 @@ func leftoverState(n *Node) (v1alpha1.ResourceState, string) {
 	case n.Role == Obstacle:
 		return v1alpha1.StateBlocking, "It is not this HCI's, and is in the way."
 	case n.Unexplained:
-		return v1alpha1.StateUnexplained, "It has the cluster's tag, but no cluster that was leased here explains it."
+		return v1alpha1.StateUnexplained, "It has the cluster's tag or name, but no cluster that was leased here explains it."
 	}
 	return v1alpha1.StatePending, "A cluster left it."
 }

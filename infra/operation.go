@@ -30,8 +30,13 @@ func (o *operation) run(ctx context.Context, pass func(context.Context, *Graph) 
 			return o.end(ctx, err)
 		}
 		again, err := pass(ctx, g)
-		if !again || passes == maxPasses || ctx.Err() != nil {
+		if !again || ctx.Err() != nil {
 			return o.end(ctx, err)
+		}
+		if passes == maxPasses {
+			problem := AsProblem(err)
+			problem.Passing = problem.Passing && problem.Reason != ReasonCloudError // a refusal that no look explains is here to stay
+			return o.end(ctx, problem)
 		}
 		if passes > 1 {
 			if err := g.Pace.pause(ctx, passes); err != nil {

@@ -48,7 +48,7 @@ func (r Request) Holds(id, mark string) bool {
 // MayAdopt reports whether the HCI may take over what it finds under its infra ID.
 func (r Request) MayAdopt() bool { return r.HCI.Spec.InfraID != "" }
 
-// Explains reports whether a machine or volume made at that time may be removed. The zero time is never the cluster's.
+// Explains reports whether a machine or a store of data made at that time may be removed. The zero time is never the cluster's.
 func (r Request) Explains(id string, made time.Time) bool {
 	leased := !r.LeasedSince.IsZero() && !made.Before(r.LeasedSince.Truncate(time.Second))
 	return leased || slices.Contains(r.Confirmed, id)

@@ -1,6 +1,7 @@
 package infra
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -70,7 +71,7 @@ func (p *progress) run(ctx context.Context, n *Node, verb string, step func(cont
 		return err == nil
 	}
 	problem := *AsProblem(err)
-	problem.Step = verb + " " + n.String()
+	problem.Step, problem.BlockerID = verb+" "+n.String(), cmp.Or(problem.BlockerID, n.row().ID)
 	p.blame(n, &problem)
 	if problem.Passing {
 		p.set(n, v1alpha1.StateWaiting, problem.Message())

@@ -34,20 +34,21 @@ func (l *look) readBuckets(ctx context.Context) error {
 			return err
 		}
 		if l.hasClusterTag(item{tags: t}) || len(t.clusters()) == 0 && wholeName.MatchString(name) {
-			l.buckets = append(l.buckets, name)
+			l.buckets = append(l.buckets, bucket)
 		}
 	}
 	return nil
 }
 
 func (l *look) drawBuckets() {
-	for _, name := range l.buckets {
+	for _, bucket := range l.buckets {
+		name := sdk.ToString(bucket.Name)
 		l.leftover(kindBucket, item{id: name}, func(ctx context.Context) error {
 			if err := l.emptyBucket(ctx, name); err != nil && !isNotFound(err) {
 				return err
 			}
 			return gone(l.s3.DeleteBucket(ctx, &s3.DeleteBucketInput{Bucket: &name, ExpectedBucketOwner: &l.account}))
-		})
+		}).Unexplained = !l.Explains(name, sdk.ToTime(bucket.CreationDate))
 	}
 }
 

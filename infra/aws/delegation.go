@@ -33,7 +33,7 @@ func (l *look) isDelegated() bool {
 // drawDelegation needs the zone, and so is deleted before it: a delegation to no zone can be taken over by anyone.
 func (l *look) drawDelegation(managed *infra.Node) {
 	parent, current := l.dns.parent.id, l.delegation()
-	id, unknown := parent+"/"+l.domain(), l.denied["ListResourceRecordSets"] && !managed.Missing()
+	id, unknown := parent+"/"+l.domain(), l.wasDenied("ListResourceRecordSets") && !managed.Missing()
 	point := func(ctx context.Context) error {
 		servers, err := l.readApex(ctx, managed, r53types.RRTypeNs)
 		if err != nil {
@@ -42,8 +42,10 @@ func (l *look) drawDelegation(managed *infra.Node) {
 		servers.TTL = new(int64(300))
 		return l.changeRecords(ctx, parent, r53types.ChangeActionUpsert, servers)
 	}
+	theirs := l.first() && !l.isDelegated() || managed.Missing() && !l.applying() &&
+		slices.ContainsFunc(l.hostedZones, func(z zone) bool { return !z.is.private && z.is.name == l.domain() })
 	var it item
-	if current != nil || unknown {
+	if current != nil && !theirs || unknown {
 		// A record has no tags. It is the HCI's if it leads to a zone that is.
 		it = item{id: id, signed: l.isDelegated() && l.holds(l.dns.managed.item)}
 	}
@@ -56,7 +58,7 @@ func (l *look) drawDelegation(managed *infra.Node) {
 			return id, nil
 		},
 		Delete: func(ctx context.Context) error {
-			return gone(id, l.changeRecords(ctx, parent, r53types.ChangeActionDelete, *current))
+			return ignoreNotFound(l.changeRecords(ctx, parent, r53types.ChangeActionDelete, *current))
 		},
 	})
 	l.require(n, current == nil || l.isDelegated(), "It leads to other name servers.", point, managed)

@@ -73,7 +73,7 @@ func (l *look) readOwnZone(ctx context.Context, z zone) (err error) {
 	if l.applying() || !z.is.bare || !z.is.private {
 		z.is.records, err = l.listRecords(ctx, z.id, z.is.name)
 	}
-	return gone(z, err)
+	return ignoreNotFound(err)
 }
 
 func (l *look) couldBeOurs(z zone) bool {
@@ -100,7 +100,7 @@ func (l *look) resolveParent() {
 		problem.Reason, problem.Cause = v1alpha1.ReasonDrifted, fmt.Sprintf("A running cluster knows the public zone %s by its ID, so no other can take its place.", l.record.PublicZoneID)
 	case supplied != "":
 		l.dns.parent = byID(candidates, supplied)
-		problem.Cause, problem.Remedy = fmt.Sprintf("The account has no public zone %s named %s.", supplied, base), "Correct "+field+"."
+		problem.Cause, problem.Remedy = fmt.Sprintf("The account has no public zone %s named %s.", supplied, base), "Correct the public zone ID."
 	case recorded.id != "":
 		l.dns.parent = recorded
 	case len(candidates) == 1:
@@ -109,7 +109,7 @@ func (l *look) resolveParent() {
 		problem.Cause, problem.Field = fmt.Sprintf("The account has no public zone named %s.", base), "spec.baseDomain"
 		problem.Remedy = "Create one in Route53, or choose another base domain."
 	default:
-		problem.Reason, problem.Remedy = infra.ReasonAmbiguous, "Choose one in "+field+"."
+		problem.Reason, problem.Remedy = infra.ReasonAmbiguous, "Choose one as the public zone ID."
 		problem.Cause = fmt.Sprintf("More than one public zone is named %s: %s.", base, strings.Join(ids(candidates), ", "))
 	}
 	if l.dns.parent.id == "" {
@@ -157,7 +157,7 @@ func (l *look) pickZone(what, field, supplied string, ours, untagged []zone, nam
 		l.refuseSupplied("dns."+field, "The account has no hosted zone %s.", supplied)
 	case !fits(z):
 		l.refuseSupplied("dns."+field, "The zone %s, named %s, cannot be the %s of clusters under %s.", supplied, z.is.name, what, l.domain())
-	case !z.is.associated && l.isSupplied(l.vpc.id) && !l.denied["ListHostedZonesByVPC"]:
+	case !z.is.associated && l.isSupplied(l.vpc.id) && !l.wasDenied("ListHostedZonesByVPC"):
 		l.refuseSupplied("dns."+field, "The zone %s is not associated with the VPC %s.", supplied, l.vpc.id)
 	}
 	return z

@@ -98,7 +98,7 @@ func (l *look) deleteEndpoint(e endpoint) func(context.Context) error {
 			err = l.unsuccessful("DeleteVpcEndpoints", out.Unsuccessful)
 		}
 		if err != nil || isGatewayEndpoint(e) {
-			return gone(out, err)
+			return ignoreNotFound(err)
 		}
 		return l.poll(ctx, "AWS is deleting it.", func() (bool, error) {
 			left, err := l.describeEndpoints(ctx, l.inVPC())

@@ -41,6 +41,6 @@ func (l *look) deleteService(id string) func(context.Context) error {
 		if err == nil {
 			err = l.unsuccessful("DeleteVpcEndpointServiceConfigurations", out.Unsuccessful)
 		}
-		return gone(out, err)
+		return ignoreNotFound(err)
 	}
 }

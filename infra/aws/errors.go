@@ -85,6 +85,8 @@ func classify(action, code, message string, status int) class {
 		return classThrottled
 	case action == "ReleaseAddress" && code == "AuthFailure": // how EC2 says that a NAT gateway still has it
 		return classInUse
+	case action == "ReplaceRouteTableAssociation" && code == "InvalidAssociationID.NotFound": // each replacement gives a new ID
+		return classChanged
 	case code == "MalformedPolicyDocument" && strings.Contains(message, "Invalid principal"):
 		return classNotFound
 	}
@@ -197,7 +199,9 @@ func isNotFound(err error) bool { return failureOf(err).class == classNotFound }
 func done[T any](_ T, err error) error { return err }
 
 // gone drops the output of a delete, to which "not found" is success.
-func gone[T any](_ T, err error) error {
+func gone[T any](_ T, err error) error { return ignoreNotFound(err) }
+
+func ignoreNotFound(err error) error {
 	if isNotFound(err) {
 		return nil
 	}

@@ -18,8 +18,8 @@ func NewQuick(s Settings, looks int) infra.Cloud {
 	return c
 }
 
-// UnscopedActions are the permissions that preflight simulates.
-func UnscopedActions() []string {
+// SimulatedActions are the permissions that preflight asks about.
+func SimulatedActions() []string {
 	tables := append(slices.Collect(maps.Values(toOwn)), toRead, toRepair, toSweep)
 	return slices.Sorted(slices.Values(union(mapped(tables, actions)...)))
 }

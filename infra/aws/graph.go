@@ -84,7 +84,7 @@ func (l *look) draw() {
 	if l.purpose != infra.ToSweep {
 		l.drawIdentities()
 	}
-	if l.wantsLeftovers() {
+	if l.wantsLeftovers() && !l.infraIDTaken() {
 		l.drawLeftovers()
 	}
 	l.connect()
@@ -132,6 +132,12 @@ func (l *look) drawNetwork() {
 	l.drawSpareNATs()
 	l.drawSpareTables()
 	l.drawSpareEndpoints()
+}
+
+// infraIDTaken reports whether the only VPC under the infra ID is someone else's, as after
+// another HCI has adopted it. What has the cluster's tag is then theirs too.
+func (l *look) infraIDTaken() bool {
+	return l.vpc.id == "" && len(ofCluster(l, l.vpcs)) > 0
 }
 
 func (l *look) drawLeftovers() {

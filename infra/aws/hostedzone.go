@@ -94,7 +94,7 @@ func (l *look) readZoneTags(ctx context.Context, matters func(zone) bool) error 
 func (s *session) vpcsOf(ctx context.Context, zoneID string) ([]r53types.VPC, error) {
 	out, err := s.route53.GetHostedZone(ctx, &route53.GetHostedZoneInput{Id: &zoneID})
 	if err != nil {
-		return nil, gone(out, err)
+		return nil, ignoreNotFound(err)
 	}
 	return out.VPCs, nil
 }
@@ -140,7 +140,7 @@ func (l *look) createZone(ctx context.Context, name string, private bool) (strin
 }
 
 func (l *look) drawAssociation(n *infra.Node, z zone) {
-	associated := z.id == "" || z.is.associated || l.denied["ListHostedZonesByVPC"]
+	associated := z.id == "" || z.is.associated || l.wasDenied("ListHostedZonesByVPC")
 	l.require(n, associated, "It is not associated with the VPC.", func(ctx context.Context) error {
 		return done(l.route53.AssociateVPCWithHostedZone(ctx, &route53.AssociateVPCWithHostedZoneInput{HostedZoneId: &n.ID, VPC: l.route53VPC(l.vpcNode.ID)}))
 	}, l.vpcNode)

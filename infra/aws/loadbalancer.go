@@ -28,7 +28,7 @@ func readTagsOf[T any](list []found[T], read func(ids []string) (map[string]tags
 		for i := range batch {
 			batch[i].tags = byID[batch[i].id]
 		}
-		return gone(byID, err)
+		return ignoreNotFound(err)
 	})
 }
 

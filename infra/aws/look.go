@@ -6,9 +6,11 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -52,7 +54,7 @@ type holdings struct {
 
 	// The HCI's VPC and all that is in it.
 	vpc           found[ec2types.Vpc]
-	vpcDNS        [2]bool // whether each of vpcAttributes is known to be off
+	vpcDNSOff     [2]bool // whether each of vpcAttributes is known to be off
 	subnets       []found[ec2types.Subnet]
 	tables        []found[ec2types.RouteTable]
 	nats          []found[ec2types.NatGateway]
@@ -68,7 +70,9 @@ type holdings struct {
 	volumes   []found[ec2types.Volume]
 	snapshots []found[ec2types.Snapshot]
 	services  []found[ec2types.ServiceConfiguration]
-	buckets   []string
+	buckets   []s3types.Bucket
+
+	keysPublished bool
 
 	hostedZones []found[*hostedZone]
 	dns         dnsZones
@@ -89,6 +93,9 @@ func (c *cloud) Look(ctx context.Context, r infra.Request, purpose infra.Purpose
 	l := newLook(r, s, purpose)
 	if err := l.read(ctx); err != nil {
 		return nil, err
+	}
+	if l.keysPublished { // the cluster may have moved to another hub, and still run
+		l.LeasedSince = time.Time{}
 	}
 	l.draw()
 	return l.graph, nil
@@ -146,7 +153,7 @@ func (l *look) read(ctx context.Context) error {
 		region = append(region, l.readProvider, l.readRoles, l.readProfile)
 	}
 	if l.wantsLeftovers() {
-		region = append(region, l.ifAllowed(l.readVolumes), l.ifAllowed(l.readSnapshots), l.ifAllowed(l.readServices), l.ifAllowed(l.readBuckets))
+		region = append(region, l.readKeySet, l.ifAllowed(l.readVolumes), l.ifAllowed(l.readSnapshots), l.ifAllowed(l.readServices), l.ifAllowed(l.readBuckets))
 	}
 	if err := together(ctx, region...); err != nil {
 		return err
@@ -189,6 +196,12 @@ func (l *look) ifAllowed(read func(context.Context) error) func(context.Context)
 		l.denied[failureOf(err).action] = true
 		return nil
 	}
+}
+
+func (l *look) wasDenied(action string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.denied[action]
 }
 
 func (l *look) pass(name, format string, args ...any) {

@@ -72,7 +72,7 @@ func (l *look) terminate(id string) func(context.Context) error {
 		}
 		return l.poll(ctx, "It is shutting down.", func() (bool, error) {
 			left, err := l.describeMachines(ctx, &ec2.DescribeInstancesInput{InstanceIds: []string{id}})
-			return len(left) == 0, gone(left, err)
+			return len(left) == 0, ignoreNotFound(err)
 		})
 	}
 }

@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -59,6 +63,14 @@ func newAccountIn(t *testing.T, region string) *account {
 	a.publicZone = must(a.CreatePublicZone(a.ctx, baseDomain))
 	a.empty = a.inventory()
 	return a
+}
+
+// through puts a handler between the code under test and the emulator, for replies that it cannot give.
+func (a *account) through(handle func(w http.ResponseWriter, r *http.Request, emulator http.Handler)) {
+	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(emulator.URL)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
+	a.t.Cleanup(server.Close)
+	a.cloud = aws.NewQuick(aws.Settings{Endpoint: server.URL}, 0)
 }
 
 // must is for a test's own calls, whose failure is no finding.

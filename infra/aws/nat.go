@@ -70,7 +70,7 @@ func (l *look) drawNAT(zone string, subnet *infra.Node) *infra.Node {
 func (l *look) describeNAT(ctx context.Context, id string) (ec2types.NatGateway, error) {
 	out, err := l.ec2.DescribeNatGateways(ctx, &ec2.DescribeNatGatewaysInput{NatGatewayIds: []string{id}})
 	if err != nil || len(out.NatGateways) == 0 {
-		return ec2types.NatGateway{}, gone(out, err)
+		return ec2types.NatGateway{}, ignoreNotFound(err)
 	}
 	return out.NatGateways[0], nil
 }

@@ -17,7 +17,8 @@ import (
 
 const remedyPolicy = "Grant it the policy in docs/aws-policy.json."
 
-// The permissions of the credential, by what they are for. Together they are docs/aws-policy.json.
+// The permissions of the credential, by what they are for. docs/aws-policy.json has these, and a few on
+// named resources, which a simulation of all resources would take for missing.
 const (
 	toRead = `ec2: DescribeAddresses DescribeAvailabilityZones DescribeDhcpOptions DescribeInstanceTypeOfferings DescribeInstances
 		DescribeInternetGateways DescribeNatGateways DescribeNetworkInterfaces DescribeRouteTables DescribeSecurityGroups

@@ -26,7 +26,7 @@ func (l *look) readProfile(ctx context.Context) error {
 			if err == nil {
 				*into = profile{item{id: name, tags: tagsFromIAM(out.InstanceProfile.Tags)}, *out.InstanceProfile}
 			}
-			return gone(out, err)
+			return ignoreNotFound(err)
 		}
 	}
 	return together(ctx, read(l.profileName(), &l.profile), read(l.values.InstanceProfile, &l.suppliedProfile))

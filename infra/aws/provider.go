@@ -65,7 +65,7 @@ func (l *look) readProvider(ctx context.Context) error {
 		if answered = !isDenied(err); err == nil {
 			l.provider = found[[]string]{item{id: arn, tags: tagsFromIAM(out.Tags)}, out.ClientIDList}
 		}
-		return gone(out, err)
+		return ignoreNotFound(err)
 	})(ctx)
 	if err != nil || answered {
 		return err
@@ -88,7 +88,8 @@ func (s *session) listProviders(ctx context.Context) ([]string, error) {
 func (l *look) drawProvider() *infra.Node {
 	arn := l.providerARN()
 	// Supplied roles trust it, so it must outlive the HCI as they do.
-	supplied := l.provider.id != "" && !l.holds(l.provider.item) && (l.supplied.IssuerURL != "" || l.values.RolesRef != v1alpha1.AWSRoles{})
+	trusted := l.values.RolesRef != v1alpha1.AWSRoles{}
+	supplied := l.provider.id != "" && (trusted || l.supplied.IssuerURL != "" && !l.holds(l.provider.item))
 	n := l.place(l.provider.item, &infra.Node{
 		Kind: kindProvider, Name: l.issuerName(), Group: v1alpha1.GroupIdentity, Supplied: supplied,
 		Create: func(ctx context.Context) (string, error) {

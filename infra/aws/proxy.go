@@ -39,7 +39,7 @@ func (l *look) drawProxy() {
 	if host != "" {
 		l.proxyURL = "http://" + host + ":3128"
 	}
-	if it.id != "" || !l.denied["DescribeInstances"] && l.values.ProxyURL == "" {
+	if it.id != "" || !l.wasDenied("DescribeInstances") && l.values.ProxyURL == "" {
 		l.placeEC2(it, l.networkTags(name), proxy)
 	}
 }

@@ -96,9 +96,10 @@ func (l *look) isClusterRecord(r recordSet) bool {
 }
 
 func (l *look) drawRecords() {
-	// Another private zone of our name is another cluster's, and so may be the public records.
+	// Another private zone of our name is another cluster's, and so may be the public records. So are those that came before us.
 	rival := slices.ContainsFunc(strangers(l, l.hostedZones), func(z zone) bool { return z.is.private && z.is.name == l.domain() })
-	if parent := l.dns.parent; parent.id != "" && !l.HCI.Spec.ManageDNS && (!rival || !l.LeasedSince.IsZero()) {
+	theirs := rival && l.LeasedSince.IsZero() || l.first() && l.dns.private.id == ""
+	if parent := l.dns.parent; parent.id != "" && !l.HCI.Spec.ManageDNS && !theirs {
 		l.drawRecordsOf(parent, l.isClusterRecord)
 	}
 	for _, z := range l.dns.own() {
@@ -122,7 +123,7 @@ func (l *look) drawRecordsOf(z zone, isLeftover func(recordSet) bool) {
 	}
 	name := dnsName(records[0].Name)
 	n := l.leftover(kindRecord, item{id: z.id + "/" + name}, func(ctx context.Context) error {
-		return gone(z, l.changeRecords(ctx, z.id, r53types.ChangeActionDelete, records...))
+		return ignoreNotFound(l.changeRecords(ctx, z.id, r53types.ChangeActionDelete, records...))
 	}, z.id)
 	if n.Name = name; len(records) > 1 {
 		n.Name = fmt.Sprintf("%s and %d more", name, len(records)-1)

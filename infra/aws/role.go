@@ -41,7 +41,7 @@ func (l *look) readRoles(ctx context.Context) error {
 func (l *look) readRole(ctx context.Context, name string, role *found[roleState]) error {
 	out, err := l.iam.GetRole(ctx, &iam.GetRoleInput{RoleName: &name})
 	if err != nil {
-		return gone(out, err)
+		return ignoreNotFound(err)
 	}
 	role.item = item{id: sdk.ToString(out.Role.Arn), tags: tagsFromIAM(out.Role.Tags)}
 	role.is.trust = decodeDocument(sdk.ToString(out.Role.AssumeRolePolicyDocument))
@@ -56,7 +56,7 @@ func (l *look) readRole(ctx context.Context, name string, role *found[roleState]
 		if err == nil {
 			role.is.policy = decodeDocument(sdk.ToString(out.PolicyDocument))
 		}
-		return gone(out, err)
+		return ignoreNotFound(err)
 	})(ctx)
 }
 
@@ -106,7 +106,7 @@ func (l *look) drawBoundary(n *infra.Node) {
 
 func (l *look) drawPolicy(n *infra.Node, grants func(reach) []statement, zones ...*infra.Node) {
 	wanted := func() string { return document(grants(l.reach(zones))...) }
-	unknown := l.denied["GetRolePolicy"] && !n.Missing() && !slices.ContainsFunc(zones, (*infra.Node).Missing)
+	unknown := l.wasDenied("GetRolePolicy") && !n.Missing() && !slices.ContainsFunc(zones, (*infra.Node).Missing)
 	setting := l.require(n, unknown || sameDocument(l.roles[n.Name].is.policy, wanted()), "Its permissions differ.", func(ctx context.Context) error {
 		return done(l.iam.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &n.Name, PolicyName: new(policyName(n.Name)), PolicyDocument: new(wanted())}))
 	}, zones...)
@@ -137,7 +137,7 @@ func (l *look) deleteRole(ctx context.Context, name string) error {
 		return err
 	}
 	if err := together(ctx, l.checkNoProfileHas(name), l.deleteInlinePolicies(name), l.detachPolicies(name)); err != nil {
-		return gone(name, err)
+		return ignoreNotFound(err)
 	}
 	return gone(l.iam.DeleteRole(ctx, &iam.DeleteRoleInput{RoleName: &name}))
 }

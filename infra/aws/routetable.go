@@ -14,24 +14,28 @@ import (
 
 type routeTable = found[ec2types.RouteTable]
 
-func (l *look) readTables(ctx context.Context) error {
-	list, err := pages(ctx, ec2.NewDescribeRouteTablesPaginator(l.ec2, &ec2.DescribeRouteTablesInput{Filters: l.inVPC()}),
-		func(p *ec2.DescribeRouteTablesOutput) []ec2types.RouteTable { return p.RouteTables })
-	l.tables, err = identified(list, err, func(t ec2types.RouteTable) (*string, []ec2types.Tag) { return t.RouteTableId, t.Tags })
+func (l *look) readTables(ctx context.Context) (err error) {
+	l.tables, err = l.describeTables(ctx, l.inVPC())
 	return err
+}
+
+func (s *session) describeTables(ctx context.Context, filters []ec2types.Filter) ([]routeTable, error) {
+	list, err := pages(ctx, ec2.NewDescribeRouteTablesPaginator(s.ec2, &ec2.DescribeRouteTablesInput{Filters: filters}),
+		func(p *ec2.DescribeRouteTablesOutput) []ec2types.RouteTable { return p.RouteTables })
+	return identified(list, err, func(t ec2types.RouteTable) (*string, []ec2types.Tag) { return t.RouteTableId, t.Tags })
 }
 
 // tableOf returns a subnet's own table and their association, if it has one.
 func (l *look) tableOf(subnet string) (table, association string) {
-	return l.association(func(a ec2types.RouteTableAssociation) bool { return subnet != "" && sdk.ToString(a.SubnetId) == subnet })
+	return findAssociation(l.tables, func(a ec2types.RouteTableAssociation) bool { return subnet != "" && sdk.ToString(a.SubnetId) == subnet })
 }
 
-func (l *look) mainTable() (table, association string) {
-	return l.association(func(a ec2types.RouteTableAssociation) bool { return sdk.ToBool(a.Main) })
+func mainTable(tables []routeTable) (table, association string) {
+	return findAssociation(tables, func(a ec2types.RouteTableAssociation) bool { return sdk.ToBool(a.Main) })
 }
 
-func (l *look) association(match func(ec2types.RouteTableAssociation) bool) (table, association string) {
-	for _, t := range l.tables {
+func findAssociation(tables []routeTable, match func(ec2types.RouteTableAssociation) bool) (table, association string) {
+	for _, t := range tables {
 		if i := slices.IndexFunc(t.is.Associations, match); i >= 0 {
 			return t.id, sdk.ToString(t.is.Associations[i].RouteTableAssociationId)
 		}
@@ -48,7 +52,7 @@ func untouched(t routeTable) bool {
 
 // originalTable is the VPC's first main table, once one of the HCI's has taken its place.
 func (l *look) originalTable() string {
-	main, _ := l.mainTable()
+	main, _ := mainTable(l.tables)
 	if i := slices.IndexFunc(l.tables, untouched); i >= 0 && l.claims(byID(l.tables, main).item) {
 		return l.tables[i].id
 	}
@@ -71,6 +75,12 @@ func (l *look) isTableName(name string) bool {
 	return name == l.id+"-public" || slices.ContainsFunc(l.layout.Zones, func(zone string) bool { return name == l.subnetName(zone, false) })
 }
 
+// isOnlyUnnamed reports whether a table is the one among the HCI's that has lost its name.
+func (l *look) isOnlyUnnamed(table routeTable) bool {
+	unnamed := where(claimed(l, l.tables), func(t routeTable) bool { return !l.isTableName(t.tags[tagName]) })
+	return slices.Equal(ids(unnamed), []string{table.id}) && table.tags[tagName] == ""
+}
+
 func (l *look) createTable(ctx context.Context, tagged []ec2types.TagSpecification) (string, error) {
 	out, err := l.ec2.CreateRouteTable(ctx, &ec2.CreateRouteTableInput{VpcId: &l.vpcNode.ID, ClientToken: new(rand.Text()), TagSpecifications: tagged})
 	if err != nil {
@@ -84,7 +94,7 @@ func (l *look) drawPublicTable(gateway *infra.Node) *infra.Node {
 		return !gateway.Missing() && defaultRoute(t).target == gateway.ID
 	})
 	l.route(n, table, gateway, l.attachment)
-	if main, _ := l.mainTable(); l.mayReplaceMain(main) {
+	if main, _ := mainTable(l.tables); l.mayReplaceMain(main) {
 		l.require(n, main != "" && main == table.id, "It is not the VPC's main table.", func(ctx context.Context) error { return l.makeMain(ctx, n.ID) })
 	}
 	return n
@@ -101,14 +111,10 @@ func (l *look) mayReplaceMain(main string) bool {
 }
 
 func (l *look) makeMain(ctx context.Context, table string) error {
-	_, association := l.mainTable()
+	var association string
 	err := l.poll(ctx, "AWS has not listed the VPC's main table yet.", func() (bool, error) {
-		if association != "" {
-			return true, nil
-		}
-		again := &look{session: l.session, holdings: holdings{vpc: found[ec2types.Vpc]{item: item{id: l.vpcNode.ID}}}}
-		err := again.readTables(ctx)
-		_, association = again.mainTable()
+		tables, err := l.describeTables(ctx, filter("vpc-id", l.vpcNode.ID))
+		_, association = mainTable(tables)
 		return association != "", err
 	})
 	if err != nil {
@@ -124,7 +130,9 @@ func (l *look) replaceAssociation(ctx context.Context, association, table string
 // drawPrivateTable leaves the table unused behind a proxy, where nat is nil and the subnet follows the main table.
 func (l *look) drawPrivateTable(subnet, nat *infra.Node) *infra.Node {
 	current, _ := l.tableOf(subnet.ID)
-	n, table := l.drawTable(kindPrivateTable, subnet.Name, subnet.Zone, func(t routeTable) bool { return t.id == current })
+	n, table := l.drawTable(kindPrivateTable, subnet.Name, subnet.Zone, func(t routeTable) bool {
+		return t.id == current || l.holds(t.item) && len(t.is.Associations) == 0 && l.isOnlyUnnamed(t)
+	})
 	if nat != nil {
 		l.route(n, table, nat)
 		l.associate(subnet, n)
@@ -167,7 +175,7 @@ func (l *look) drawSpareTables() {
 	for _, table := range spare(l, l.tables) {
 		l.placeSpare(kindTable, table.item, l.deleteTable(table), l.vpc.id)
 	}
-	main, _ := l.mainTable()
+	main, _ := mainTable(l.tables)
 	for _, table := range strangers(l, l.tables) {
 		if table.id != main && table.id != l.originalTable() {
 			l.obstacle(kindTable, table.item, l.vpc.id)

@@ -14,7 +14,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
 	r53types "github.com/aws/aws-sdk-go-v2/service/route53/types"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/berth-hcp/berth/infra"
@@ -105,7 +104,7 @@ func (s *survey) add(infraID string, row v1alpha1.Resource, made *time.Time) {
 		s.footprints[infraID] = f
 	}
 	row.State = v1alpha1.StateReady
-	f.Resources, f.Live = append(f.Resources, row), f.Live || row.Kind == kindMachine && row.Name != infraID+"-http-proxy"
+	f.Resources, f.Live = append(f.Resources, row), f.Live || row.Kind == kindMachine
 	if made != nil && (f.Since.IsZero() || made.Before(f.Since)) {
 		f.Since = *made
 	}
@@ -205,16 +204,7 @@ func (s *survey) mayHaveKeys(ctx context.Context, infraID string) bool {
 		issuers = union(issuers, []string{issuerURL(s.Host.OIDCBucket, s.Host.OIDCRegion, infraID)})
 	}
 	return slices.ContainsFunc(issuers, func(issuer string) bool {
-		bucket, region := issuerBucket(issuer)
-		if bucket == "" {
-			return true
-		}
-		in := &s3.HeadObjectInput{Bucket: &bucket, Key: new(infraID + "/openid/v1/jwks")}
-		_, err := s.s3.HeadObject(ctx, in, func(o *s3.Options) { o.Region = region })
-		if isDenied(err) { // a published key set is public, or STS could not read it
-			_, err = s.s3.HeadObject(ctx, in, func(o *s3.Options) { o.Region, o.Credentials = region, nil })
-			return !isDenied(err) && !isNotFound(err)
-		}
-		return !isNotFound(err)
+		published, known := s.keySet(ctx, issuer)
+		return published || !known
 	})
 }

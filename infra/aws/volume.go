@@ -23,8 +23,13 @@ func (l *look) readSnapshots(ctx context.Context) error {
 	in := &ec2.DescribeSnapshotsInput{OwnerIds: []string{"self"}, Filters: l.withClusterTag()}
 	list, err := pages(ctx, ec2.NewDescribeSnapshotsPaginator(l.ec2, in), func(p *ec2.DescribeSnapshotsOutput) []ec2types.Snapshot { return p.Snapshots })
 	snapshots, err := identified(list, err, func(s ec2types.Snapshot) (*string, []ec2types.Tag) { return s.SnapshotId, s.Tags })
-	l.snapshots = ofCluster(l, snapshots)
+	l.snapshots = where(ofCluster(l, snapshots), func(s found[ec2types.Snapshot]) bool { return !isBackup(s.item) })
 	return err
+}
+
+// isBackup reports whether one of AWS's backup services made a snapshot, and merely copied the volume's tags.
+func isBackup(snapshot item) bool {
+	return snapshot.tags["aws:backup:source-resource"] != "" || snapshot.tags["aws:dlm:lifecycle-policy-id"] != ""
 }
 
 func (l *look) drawVolumes() {
@@ -45,7 +50,7 @@ func (l *look) drawVolumes() {
 	for _, snapshot := range l.snapshots {
 		l.leftover(kindSnapshot, snapshot.item, func(ctx context.Context) error {
 			return gone(l.ec2.DeleteSnapshot(ctx, &ec2.DeleteSnapshotInput{SnapshotId: &snapshot.id}))
-		})
+		}).Unexplained = !l.Explains(snapshot.id, sdk.ToTime(snapshot.is.StartTime))
 	}
 }
 

@@ -34,7 +34,7 @@ func (l *look) readVPCAttributes(ctx context.Context) error {
 			return err
 		}
 		value := [2]*ec2types.AttributeBooleanValue{out.EnableDnsSupport, out.EnableDnsHostnames}[i]
-		l.vpcDNS[i] = value != nil && !sdk.ToBool(value.Value)
+		l.vpcDNSOff[i] = value != nil && !sdk.ToBool(value.Value)
 		return nil
 	})
 }
@@ -99,12 +99,12 @@ func (l *look) drawVPC() {
 	var previous []*infra.Node // host names cannot be turned on before support is
 	for i, change := range []ec2.ModifyVpcAttributeInput{{EnableDnsSupport: on}, {EnableDnsHostnames: on}} {
 		if l.vpcNode.Supplied {
-			if l.vpcDNS[i] {
+			if l.vpcDNSOff[i] {
 				l.refuseSupplied("platform.aws.vpc", "The VPC %s has %s off, so the cluster's names would not resolve.", l.vpc.id, vpcAttributes[i])
 			}
 			continue
 		}
-		previous = []*infra.Node{l.require(l.vpcNode, l.vpc.id != "" && !l.vpcDNS[i], "It has "+string(vpcAttributes[i])+" off.",
+		previous = []*infra.Node{l.require(l.vpcNode, l.vpc.id != "" && !l.vpcDNSOff[i], "It has "+string(vpcAttributes[i])+" off.",
 			func(ctx context.Context) error {
 				change.VpcId = &l.vpcNode.ID
 				return done(l.ec2.ModifyVpcAttribute(ctx, &change))
