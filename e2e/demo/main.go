@@ -44,6 +44,8 @@ func run() error {
 	}
 	defer s.Close()
 
+	s.Default.Account.TakeUnknownKeys() // so that anyone's sample YAML applies as it is
+
 	// Slow enough to watch.
 	s.Default.Account.SetDelay(300 * time.Millisecond)
 	s.Default.Account.Inject(awscloud.SlowNAT(6*time.Second, 3*time.Second))

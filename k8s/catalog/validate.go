@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,7 +27,11 @@ func Validate(ctx context.Context, h *hub.Hub, hci *HCI) (field.ErrorList, error
 	if cloud := h.Cloud(hci.Spec.Platform.Type); cloud != nil {
 		errs = append(errs, cloud.Validate(hci)...)
 	} else {
-		errs = append(errs, field.Required(spec.Child("platform", "type"), fmt.Sprintf("Berth has no platform %q", hci.Spec.Platform.Type)))
+		var types []string
+		for _, cloud := range h.Clouds {
+			types = append(types, string(cloud.Type()))
+		}
+		errs = append(errs, field.Required(spec.Child("platform", "type"), "write exactly "+strings.Join(types, " or ")))
 	}
 	own, err := h.Name(ctx)
 	if host := hci.Spec.HostingCluster; host != "" && host != own {

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type Cloud struct {
 	mu       sync.Mutex
 	accounts map[string]*Account
 	keys     map[string]identity
+	catchAll atomic.Pointer[Account]
 }
 
 // Start runs an emulator until Close, or until this process ends. The context

@@ -46,6 +46,10 @@ func (a *Account) Revoke(key Key) {
 	delete(a.cloud.keys, key.AccessKeyID)
 }
 
+// TakeUnknownKeys makes every key that no account has issued a key of this one,
+// so that a credential with made-up values works.
+func (a *Account) TakeUnknownKeys() { a.cloud.catchAll.Store(a) }
+
 func (c *Cloud) issue(who identity, temporary bool) Key {
 	prefix := "AKIA"
 	if temporary {
@@ -81,7 +85,9 @@ func (c *Cloud) authenticate(r *request) (identity, *refusal) {
 	c.mu.Lock()
 	who, known := c.keys[r.signature.keyID]
 	c.mu.Unlock()
-	switch {
+	switch catchAll := c.catchAll.Load(); {
+	case !known && catchAll != nil:
+		return identity{account: catchAll}, nil
 	case !known || who.key.SessionToken != r.http.Header.Get("X-Amz-Security-Token"):
 		return who, &r.dialect.unknownKey
 	case !r.signedWith(who.key):
