@@ -67,31 +67,38 @@ const (
 var operatorRoles = []operatorRole{
 	{
 		suffixIngress, "ingressARN", func(r *v1alpha1.AWSRoles) *string { return &r.IngressARN },
-		[]string{"openshift-ingress-operator:ingress-operator"}, ingressGrants,
+		[]string{"openshift-ingress-operator:ingress-operator"},
+		ingressGrants,
 	},
 	{
 		"openshift-image-registry", "imageRegistryARN", func(r *v1alpha1.AWSRoles) *string { return &r.ImageRegistryARN },
-		[]string{"openshift-image-registry:cluster-image-registry-operator", "openshift-image-registry:registry"}, registryGrants,
+		[]string{"openshift-image-registry:cluster-image-registry-operator", "openshift-image-registry:registry"},
+		registryGrants,
 	},
 	{
 		"aws-ebs-csi-driver-controller", "storageARN", func(r *v1alpha1.AWSRoles) *string { return &r.StorageARN },
-		[]string{"openshift-cluster-csi-drivers:aws-ebs-csi-driver-controller-sa"}, storageGrants,
+		[]string{"openshift-cluster-csi-drivers:aws-ebs-csi-driver-controller-sa"},
+		storageGrants,
 	},
 	{
 		"cloud-controller", "kubeCloudControllerARN", func(r *v1alpha1.AWSRoles) *string { return &r.KubeCloudControllerARN },
-		[]string{"kube-system:kube-controller-manager"}, cloudControllerGrants,
+		[]string{"kube-system:kube-controller-manager"},
+		cloudControllerGrants,
 	},
 	{
 		"node-pool", "nodePoolManagementARN", func(r *v1alpha1.AWSRoles) *string { return &r.NodePoolManagementARN },
-		[]string{"kube-system:capa-controller-manager"}, nodePoolGrants,
+		[]string{"kube-system:capa-controller-manager"},
+		nodePoolGrants,
 	},
 	{
 		suffixControlPlane, "controlPlaneOperatorARN", func(r *v1alpha1.AWSRoles) *string { return &r.ControlPlaneOperatorARN },
-		[]string{"kube-system:control-plane-operator"}, controlPlaneGrants,
+		[]string{"kube-system:control-plane-operator"},
+		controlPlaneGrants,
 	},
 	{
 		"cloud-network-config-controller", "networkARN", func(r *v1alpha1.AWSRoles) *string { return &r.NetworkARN },
-		[]string{"openshift-cloud-network-config-controller:cloud-network-config-controller"}, networkGrants,
+		[]string{"openshift-cloud-network-config-controller:cloud-network-config-controller"},
+		networkGrants,
 	},
 }
 

@@ -215,7 +215,7 @@ func (h *hci) verify() *hci {
 }
 
 // fails wants a Problem with the reason, whose message has all the words.
-func (h *hci) fails(op operation, reason string, words ...string) *infra.Problem {
+func (h *hci) fails(op operation, reason string, words ...string) infra.Problem {
 	h.t.Helper()
 	p := infra.AsProblem(h.run(h.ctx, op))
 	if p == nil || p.Reason != reason {
@@ -226,11 +226,11 @@ func (h *hci) fails(op operation, reason string, words ...string) *infra.Problem
 			h.t.Errorf("%q does not name %s", p.Message(), word)
 		}
 	}
-	return p
+	return *p
 }
 
 // refuses is fails, before any write.
-func (h *hci) refuses(op operation, reason string, words ...string) *infra.Problem {
+func (h *hci) refuses(op operation, reason string, words ...string) infra.Problem {
 	h.t.Helper()
 	h.ResetCalls()
 	p := h.fails(op, reason, words...)

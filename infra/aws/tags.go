@@ -116,11 +116,11 @@ func (l *look) tagged(kind ec2types.ResourceType, own tags) []ec2types.TagSpecif
 type retag func(ctx context.Context, id string, set tags, remove []string) error
 
 // keepTags adds the setting that keeps a resource's own tags, the user's and the owner's mark. It leaves all others.
-func (l *look) keepTags(n *infra.Node, have, own tags, write retag) *infra.Node {
+func (l *look) keepTags(n *infra.Node, have, own tags, write retag) {
 	user := l.userTags()
 	setting := l.graph.Set(n, &infra.Node{Intent: fmt.Sprintf("tags/%.4x", sha256.Sum256(fmt.Append(nil, user)))})
 	if n.Supplied || have == nil {
-		return setting
+		return
 	}
 	set := user.with(own, tags{tagOwner: l.Mark()})
 	maps.DeleteFunc(set, func(key, value string) bool { return have[key] == value })
@@ -131,7 +131,6 @@ func (l *look) keepTags(n *infra.Node, have, own tags, write retag) *infra.Node 
 		setting.Benign = slices.Equal(wrong, []string{tagOwner})
 		setting.Repair = func(ctx context.Context) error { return write(ctx, n.ID, set, remove) }
 	}
-	return setting
 }
 
 // retagWith joins a service's two calls, and makes neither with nothing to do.
