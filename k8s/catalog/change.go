@@ -8,6 +8,7 @@ import (
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -66,7 +67,7 @@ func (s *Service) ConfirmRemoval(ctx context.Context, user access.User, namespac
 				return refusal.OfField(refusal.Conflict, "ids", "%q is not among the leftovers; look at them again", id)
 			}
 		}
-		annotate(hci, v1alpha1.AnnotationConfirmRemoval, strings.Join(ids, ","))
+		annotate(hci, v1alpha1.AnnotationConfirmRemoval, strings.Join(sets.List(sets.New(Confirmed(hci)...).Insert(ids...)), ","))
 		return nil
 	})
 }

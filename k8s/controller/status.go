@@ -2,6 +2,7 @@ package controller
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -35,7 +36,7 @@ func (s *situation) setReport() {
 		status.Resources = w.report.Resources
 	}
 	if w.report.Leftovers != nil {
-		status.Leftovers = w.report.Leftovers
+		status.Leftovers = mostUrgent(w.report.Leftovers)
 	}
 	if w.report.Infrastructure != nil {
 		status.Infrastructure = w.report.Infrastructure
@@ -50,6 +51,20 @@ func (s *situation) setReport() {
 	if w.operation == apply && (w.problem == nil || w.problem.Reason == v1alpha1.ReasonDrifted) {
 		status.LastVerified = wholeSeconds(w.finished)
 	}
+}
+
+// maxLeftovers keeps a cluster with thousands of snapshots from making a status too large to store.
+const maxLeftovers = 500
+
+// mostUrgent keeps those that wait for a person, so that confirming them brings on the next ones.
+func mostUrgent(leftovers []v1alpha1.Resource) []v1alpha1.Resource {
+	if len(leftovers) <= maxLeftovers {
+		return leftovers
+	}
+	urgent := func(r v1alpha1.Resource) bool {
+		return r.State == v1alpha1.StateUnexplained || r.State == v1alpha1.StateBlocking || r.State == v1alpha1.StateFailed
+	}
+	return slices.SortedStableFunc(slices.Values(leftovers), func(a, b v1alpha1.Resource) int { return trueFirst(urgent(a), urgent(b)) })[:maxLeftovers]
 }
 
 func (s *situation) setBlocker() {

@@ -50,7 +50,8 @@ type Status struct {
 	// +optional
 	Resources []Resource `json:"resources,omitempty"`
 
-	// leftovers lists what a cluster left in the cloud, and what stands in the way of removing it.
+	// leftovers lists what a cluster left in the cloud, and what stands in the way of removing it: 500 at most,
+	// those that need a person first.
 	//
 	// +listType=atomic
 	// +optional

@@ -659,8 +659,9 @@ spec:
                   annotation that was last acted on.
                 type: string
               leftovers:
-                description: leftovers lists what a cluster left in the cloud, and
-                  what stands in the way of removing it.
+                description: |-
+                  leftovers lists what a cluster left in the cloud, and what stands in the way of removing it: 500 at most,
+                  those that need a person first.
                 items:
                   description: Resource is one cloud resource.
                   properties:
