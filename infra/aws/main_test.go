@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -59,6 +63,14 @@ func newAccountIn(t *testing.T, region string) *account {
 	a.publicZone = must(a.CreatePublicZone(a.ctx, baseDomain))
 	a.empty = a.inventory()
 	return a
+}
+
+// through puts a handler between the code under test and the emulator, for replies that it cannot give.
+func (a *account) through(handle func(w http.ResponseWriter, r *http.Request, emulator http.Handler)) {
+	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(emulator.URL)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
+	a.t.Cleanup(server.Close)
+	a.cloud = aws.NewQuick(aws.Settings{Endpoint: server.URL}, 0)
 }
 
 // must is for a test's own calls, whose failure is no finding.
@@ -203,7 +215,7 @@ func (h *hci) verify() *hci {
 }
 
 // fails wants a Problem with the reason, whose message has all the words.
-func (h *hci) fails(op operation, reason string, words ...string) *infra.Problem {
+func (h *hci) fails(op operation, reason string, words ...string) infra.Problem {
 	h.t.Helper()
 	p := infra.AsProblem(h.run(h.ctx, op))
 	if p == nil || p.Reason != reason {
@@ -214,11 +226,11 @@ func (h *hci) fails(op operation, reason string, words ...string) *infra.Problem
 			h.t.Errorf("%q does not name %s", p.Message(), word)
 		}
 	}
-	return p
+	return *p
 }
 
 // refuses is fails, before any write.
-func (h *hci) refuses(op operation, reason string, words ...string) *infra.Problem {
+func (h *hci) refuses(op operation, reason string, words ...string) infra.Problem {
 	h.t.Helper()
 	h.ResetCalls()
 	p := h.fails(op, reason, words...)
