@@ -12,6 +12,7 @@ import (
 
 	"github.com/berth-hcp/berth/e2e/sandbox"
 	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
 	"github.com/berth-hcp/berth/e2e/sandbox/idp"
 	"github.com/berth-hcp/berth/e2e/sandbox/standin"
 	"github.com/berth-hcp/berth/e2e/sandbox/tools"
@@ -44,13 +45,14 @@ func run() error {
 	}
 	defer s.Close()
 
-	s.Default.Account.TakeUnknownKeys() // so that anyone's sample YAML applies as it is
+	// So that anyone's sample YAML applies as it is.
+	s.Default.Account.TakeUnknownKeys()
+	s.Azure.TakeUnknownKeys(furnish)
 
 	// Slow enough to watch.
 	s.Default.Account.SetDelay(300 * time.Millisecond)
 	s.Default.Account.Inject(awscloud.SlowNAT(6*time.Second, 3*time.Second))
-	s.Default.Subscription.SetDelay(300 * time.Millisecond)
-	s.Default.Subscription.SetLRODuration(2 * time.Second)
+	furnish(s.Default.Subscription)
 
 	if err := welcome(ctx, s); err != nil {
 		return err
@@ -62,6 +64,16 @@ func run() error {
 	case <-s.Berth.Exited():
 		return fmt.Errorf("berth has ended:\n%s", s.Berth.Log())
 	}
+}
+
+// furnish gives a subscription what a cluster needs, and a pace that can be watched.
+func furnish(subscription *azurecloud.Subscription) {
+	if _, err := subscription.CreatePublicZone(sandbox.DNSGroup, sandbox.BaseDomain); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+	}
+	subscription.SetFeature(azurecloud.EncryptionAtHost, true)
+	subscription.SetDelay(300 * time.Millisecond)
+	subscription.SetLRODuration(2 * time.Second)
 }
 
 func welcome(ctx context.Context, s *sandbox.Sandbox) error {

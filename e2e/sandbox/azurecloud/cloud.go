@@ -33,6 +33,7 @@ type Cloud struct {
 	Client *http.Client
 
 	server *http.Server
+	guests guests
 
 	// mu may be taken while a subscription's lock is held, never the reverse.
 	mu            sync.Mutex

@@ -83,6 +83,9 @@ func unknownRoute(t *turn) *Error {
 
 func checkSubscription(t *turn) *Error {
 	id := t.target.subscription
+	if t.s.guest && !t.own && id != "" {
+		t.s = t.s.sibling(id)
+	}
 	if id == "" || strings.EqualFold(id, t.s.ID) {
 		return nil
 	}

@@ -42,6 +42,7 @@ type Subscription struct {
 
 	cloud  *Cloud
 	ownKey Key
+	guest  bool
 
 	mu           sync.Mutex
 	cloudName    string
@@ -65,9 +66,13 @@ type Subscription struct {
 // NewSubscription opens an empty subscription in the public cloud, with
 // generous quotas, every provider registered and no feature.
 func (c *Cloud) NewSubscription() *Subscription {
-	tenant := uuid.NewString()
+	return c.open(uuid.NewString(), uuid.NewString(), false)
+}
+
+func (c *Cloud) open(id, tenant string, guest bool) *Subscription {
 	s := &Subscription{
-		ID:        uuid.NewString(),
+		ID:        id,
+		guest:     guest,
 		Key:       Key{TenantID: tenant, ClientID: uuid.NewString(), ClientSecret: newSecret()},
 		cloud:     c,
 		ownKey:    Key{TenantID: tenant, ClientID: uuid.NewString(), ClientSecret: newSecret()},

@@ -25,9 +25,7 @@ func signInError(e *Error) any { return Object{"error": e.Code, "error_descripti
 func (c *Cloud) tenantOf(t *turn, suffix string) (*Subscription, *Error) {
 	t.errorBody = signInError
 	tenant := strings.TrimPrefix(strings.TrimSuffix(t.Path, suffix), "/")
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if s := c.tenants[strings.ToLower(tenant)]; s != nil {
+	if s := c.tenant(strings.ToLower(tenant)); s != nil {
 		return s, nil
 	}
 	return nil, invalid("invalid_tenant", "AADSTS90002: Tenant '%s' not found.", tenant)
@@ -72,7 +70,7 @@ func audienceOf(scopes string) string {
 
 func (c *Cloud) issueToken(t *turn, clientID, audience string) *Error {
 	switch {
-	case t.own:
+	case t.own, t.s.guest:
 	case !strings.EqualFold(clientID, t.s.ClientID):
 		return invalid("unauthorized_client", "AADSTS700016: Application with identifier '%s' was not found in the directory.", clientID)
 	case !t.s.secrets[t.secret]:
@@ -98,7 +96,7 @@ func (c *Cloud) authenticate(t *turn) (refusal *Error) {
 	t.s, t.secret, t.own = g.s, g.secret, g.secret == g.s.ownKey.ClientSecret
 	g.s.locked(func() {
 		switch {
-		case t.own:
+		case t.own, g.s.guest:
 		case !g.s.secrets[g.secret]:
 			refusal = refuse(http.StatusUnauthorized, "InvalidAuthenticationToken", "The access token is invalid.")
 		case !slices.Contains(audiences[g.s.cloudName], g.audience):

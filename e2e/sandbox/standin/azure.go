@@ -19,6 +19,8 @@ type azureCluster struct {
 	*cluster
 	emulator *azurecloud.Cloud
 	hub      client.Reader
+	// lenient takes a subscription without the cluster's group for another of the same made-up ID.
+	lenient bool
 
 	subscription *azurecloud.Subscription
 }
@@ -61,6 +63,9 @@ func (c *azureCluster) accountID() string { return strings.ToLower(c.azure().Sub
 
 func (c *azureCluster) connect() cloud {
 	if c.subscription = c.emulator.Subscription(c.accountID()); c.subscription == nil {
+		return nil
+	}
+	if _, err := c.subscription.Get(c.group()); c.lenient && azurecloud.IsNotFound(err) {
 		return nil
 	}
 	return c

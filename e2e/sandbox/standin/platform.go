@@ -39,7 +39,7 @@ type cloud interface {
 
 func (o *operator) platformOf(c *cluster) platform {
 	if c.Spec.Platform.Type == hyperv1.AzurePlatform {
-		return &azureCluster{cluster: c, emulator: o.azure, hub: o.live}
+		return &azureCluster{cluster: c, emulator: o.azure, hub: o.live, lenient: o.opts.UnknownAccountsAreElsewhere}
 	}
 	return &awsCluster{cluster: c, emulator: o.aws, hub: o.live}
 }
