@@ -71,7 +71,7 @@ type AzureMarketplaceImage struct {
 
 // AzureInfrastructure holds the Azure resources that a cluster refers to.
 type AzureInfrastructure struct {
-	// cloud defaults to the credential's, else to AzurePublicCloud.
+	// cloud defaults to the credential's, else to the one that the location is in.
 	//
 	// +kubebuilder:validation:Enum=AzurePublicCloud;AzureUSGovernmentCloud;AzureChinaCloud
 	// +optional
@@ -144,16 +144,15 @@ type AzureIdentity struct {
 //
 // +kubebuilder:object:generate=false
 type AzureRecord struct {
-	// Name is what the hypershift CLI calls the cluster's name. Resources are named after it and the infra ID.
-	Name     string `json:"name"`
 	VNetCIDR string `json:"vnetCIDR"`
 
-	// ResourceGroup and IdentityGroup are names. They, and the three IDs, are the defaults unless adopted or supplied.
+	// ResourceGroup and IdentityGroup are names. They, and the IDs, are the defaults unless adopted or supplied.
 	ResourceGroup   string `json:"resourceGroup"`
 	IdentityGroup   string `json:"identityGroup"`
 	VNetID          string `json:"vnetID"`
 	SubnetID        string `json:"subnetID"`
 	SecurityGroupID string `json:"securityGroupID"`
+	PrivateZoneID   string `json:"privateZoneID"`
 
 	// TagKeys are those that Berth has set, and so removes once they leave the spec.
 	TagKeys []string `json:"tagKeys,omitempty"`

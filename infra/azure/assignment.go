@@ -1,0 +1,153 @@
+package azure
+
+import (
+	"context"
+	"slices"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
+	"github.com/google/uuid"
+
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+type assignment = found[armauthorization.RoleAssignmentProperties]
+
+func principalIn(a assignment) string { return val(a.is.PrincipalID) }
+
+// readAssignments lists those of every scope in the subscription.
+func (l *look) readAssignments(ctx context.Context) error {
+	return listing(l.session, l.allOf(typeAssignment, ""), &l.assignments)(ctx)
+}
+
+// scopesOf returns the names of the groups in a set, each once.
+func (l *look) scopesOf(set scope) (groups []string) {
+	add := func(member scope, group string) {
+		if set&member != 0 && group != "" && !slices.ContainsFunc(groups, func(g string) bool { return same(g, group) }) {
+			groups = append(groups, group)
+		}
+	}
+	add(onMain, l.layout.ResourceGroup)
+	add(onSecurityGroup, groupOf(l.layout.SecurityGroupID))
+	add(onVNet, groupOf(l.layout.VNetID))
+	add(onDNS, groupOf(l.layout.PrivateZoneID))
+	if !l.HCI.Spec.ManageDNS {
+		add(onDNS, groupOf(l.record.PublicZoneID))
+	}
+	return groups
+}
+
+// assignmentID has the CLI's name for an assignment, if the salt is empty.
+func (l *look) assignmentID(a *actor, group, salt string) string {
+	name := uuid.NewSHA1(uuid.NameSpaceDNS, []byte(l.names.id+"-"+a.component+"-"+l.groupID(group)+salt))
+	return l.idOf(typeAssignment, group, name.String())
+}
+
+func (l *look) actorAs(principal string) *actor {
+	if i := slices.IndexFunc(l.actors, func(a *actor) bool { return principal != "" && same(a.principal(), principal) }); i >= 0 {
+		return l.actors[i]
+	}
+	return nil
+}
+
+// readRivals lists all identities if one of our assignments' names is taken, to tell whether its principal is gone.
+func (l *look) readRivals(ctx context.Context) error {
+	for _, a := range l.actors {
+		for _, group := range l.scopesOf(a.scopes) {
+			if taken := byID(l.assignments, l.assignmentID(a, group, "")); taken.exists() && l.actorAs(principalIn(taken)) == nil {
+				return listing(l.session, l.allOf(typeIdentity, ""), &l.everyIdentity)(ctx)
+			}
+		}
+	}
+	return nil
+}
+
+// freeID avoids a name that a living identity's assignment has, as when one infra ID is used twice around one public zone.
+func (l *look) freeID(a *actor, group string) string {
+	id := l.assignmentID(a, group, "")
+	holder := principalIn(byID(l.assignments, id))
+	alive := l.actorAs(holder) != nil || slices.ContainsFunc(l.everyIdentity, func(i identity) bool { return same(val(i.is.PrincipalID), holder) })
+	if holder != "" && alive && !same(holder, a.principal()) {
+		return l.assignmentID(a, group, "-"+l.Mark())
+	}
+	return id
+}
+
+// signature marks an assignment, which takes no tags.
+func (l *look) signature() string { return "Made by Berth for " + l.Mark() }
+
+func (l *look) drawAssignments() {
+	for _, a := range l.actors {
+		if !a.spare() {
+			for _, group := range l.scopesOf(a.scopes) {
+				l.drawAssignment(a, group)
+			}
+			continue
+		}
+		for _, current := range l.assignments {
+			if !a.supplied && l.actorAs(principalIn(current)) == a {
+				l.placeAssignment(a, current.ID, current, &infra.Node{Name: a.suffix + " on " + nameOf(val(current.is.Scope)), Note: noteSpare})
+			}
+		}
+	}
+}
+
+// drawAssignment takes the same grant under any name, since Azure refuses a second.
+func (l *look) drawAssignment(a *actor, group string) {
+	id := l.freeID(a, group)
+	outdated := byID(l.assignments, id)
+	current := first(l.assignments, func(r assignment) bool {
+		return l.actorAs(principalIn(r)) == a && same(nameOf(val(r.is.RoleDefinitionID)), a.role) && same(val(r.is.Scope), l.groupID(group))
+	})
+	if current.exists() {
+		id = l.idOf(typeAssignment, group, current.Name)
+	} else if l.purpose == infra.ToDestroy {
+		current = outdated
+	}
+	l.placeAssignment(a, id, current, &infra.Node{
+		Name: a.suffix + " on " + group, Needs: l.nodesOf(l.groupID(group)),
+		Create: func(ctx context.Context) (string, error) {
+			if outdated.exists() { // Azure changes neither the principal nor the role of an assignment
+				if err := l.deleter(id)(ctx); err != nil {
+					return "", err
+				}
+			}
+			return l.create(ctx, id, armauthorization.RoleAssignmentCreateParameters{Properties: &armauthorization.RoleAssignmentProperties{
+				PrincipalID: new(a.principal()), PrincipalType: new(armauthorization.PrincipalTypeServicePrincipal),
+				RoleDefinitionID: new(l.idOf("Microsoft.Authorization/roleDefinitions", "", a.role)), Description: new(l.signature()),
+			}}, nil)
+		},
+	})
+}
+
+// placeAssignment gives an assignment the owner of its identity. On the user's identity, only a signed one is ours.
+func (l *look) placeAssignment(a *actor, id string, current assignment, n *infra.Node) {
+	n.Kind, n.Group, n.Needs, n.Delete, n.Mark = kindAssignment, v1alpha1.GroupIdentity, append(n.Needs, a.node), l.deleter(id), l.Mark()
+	switch {
+	case l.actorAs(principalIn(current)) != a:
+	case !a.node.Supplied:
+		n.Mark = a.node.Mark
+	case val(current.is.Description) != l.signature() && l.Recorded(id) == "":
+		n.Mark, n.Supplied = "", true
+	}
+	l.place(id, current.item, n)
+}
+
+// drawOtherAssignments finds those that Berth did not make, to the HCI's identities or on its groups. It spares the credential's own.
+func (l *look) drawOtherAssignments() {
+	for _, r := range l.assignments {
+		if l.node(r.ID) != nil || same(principalIn(r), l.caller) {
+			continue
+		}
+		group, a := l.node(l.groupID(groupOf(val(r.is.Scope)))), l.actorAs(principalIn(r))
+		// One on a single resource belongs with that, and goes with it.
+		onGroup := l.owns(group) && same(group.ID, val(r.is.Scope))
+		if onGroup || a != nil && l.owns(a.node) || val(r.is.Description) == l.signature() && l.Recorded(r.ID) != "" {
+			n := l.leftover(kindAssignment, r.ID)
+			n.Name, n.Holds = principalIn(r)+" on "+nameOf(val(r.is.Scope)), l.nodesOf(val(r.is.Scope))
+			if a != nil {
+				n.Holds = append(n.Holds, a.node)
+			}
+		}
+	}
+}

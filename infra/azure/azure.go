@@ -1,0 +1,97 @@
+// Package azure is the Azure side of an HCI. It builds what the hypershift CLI builds, under the
+// same names, and the OIDC issuer. Its only identity is that of the credential in a request.
+package azure
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/cache"
+
+	"github.com/berth-hcp/berth/infra"
+)
+
+// Settings are the server's own.
+type Settings struct {
+	// AuthorityHost and ResourceManager, if set, are https URLs that serve in place of those of the credential's cloud.
+	AuthorityHost   string
+	ResourceManager string
+	// CAFile, if set, holds certificates to trust besides the system's.
+	CAFile string
+}
+
+type cloud struct {
+	platform
+	settings Settings
+	http     *http.Client
+	// logins holds the token caches of recent credentials.
+	logins *cache.LRUExpireCache
+	limits *identityLimits
+	pace   infra.Pace
+	// pollEvery is how often to ask about an operation whose replies have no Retry-After.
+	pollEvery time.Duration
+}
+
+// New returns Azure. One value should serve the whole process, which then shares its connections, tokens and rate limits.
+func New(s Settings) (infra.Cloud, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	roots, err := s.roots()
+	if err != nil {
+		return nil, err
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig, transport.MaxIdleConnsPerHost = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}, 64
+	return &cloud{
+		settings: s,
+		http: &http.Client{
+			Transport: transport, Timeout: time.Minute,
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		logins:    cache.NewLRUExpireCache(256),
+		limits:    &identityLimits{perSubscription: subscriptionInterval, perIdentity: identityInterval},
+		pace:      infra.Pace{Pause: 250 * time.Millisecond, Looks: 1},
+		pollEvery: time.Second,
+	}, nil
+}
+
+func (s Settings) check() error {
+	if s.AuthorityHost == "" && s.ResourceManager == "" {
+		return nil
+	}
+	if s.AuthorityHost == "" || s.ResourceManager == "" {
+		return errors.New("set both Azure's authority host and its resource manager endpoint, or neither")
+	}
+	for _, endpoint := range []string{s.AuthorityHost, s.ResourceManager} {
+		if u, err := url.Parse(endpoint); err != nil || u.Scheme != "https" || u.Host == "" || len(u.Path) > 1 {
+			return fmt.Errorf("the Azure endpoint %q is not an https URL without a path", endpoint)
+		}
+	}
+	return nil
+}
+
+// roots is nil for the system's alone.
+func (s Settings) roots() (*x509.CertPool, error) {
+	if s.CAFile == "" {
+		return nil, nil
+	}
+	certificates, err := os.ReadFile(s.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("read Azure's CA file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, fmt.Errorf("read the system's certificates: %w", err)
+	}
+	if !roots.AppendCertsFromPEM(certificates) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", s.CAFile)
+	}
+	return roots, nil
+}
