@@ -16,6 +16,7 @@ import (
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/infra/aws"
+	"github.com/berth-hcp/berth/infra/azure"
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/catalog"
 	"github.com/berth-hcp/berth/k8s/cluster"
@@ -33,6 +34,7 @@ type serveFlags struct {
 	hubFlags
 	leaderElect    bool
 	verifyInterval time.Duration
+	azure          azure.Settings
 	web            server.Config
 }
 
@@ -65,6 +67,10 @@ func (f *serveFlags) addTo(flags *pflag.FlagSet) {
 	flags.StringVar(&f.web.TLSKeyFile, "tls-key-file", "", "key of that certificate")
 	flags.StringVar(&f.web.Console.Banner, "banner", "", "a line of text to show on every page")
 
+	flags.StringVar(&f.azure.AuthorityHost, "azure-authority-host", "", "URL to sign in to Azure at (default that of each credential's cloud)")
+	flags.StringVar(&f.azure.ResourceManager, "azure-resource-manager-endpoint", "", "URL of Azure Resource Manager (default that of each credential's cloud)")
+	flags.StringVar(&f.azure.CAFile, "azure-ca-file", "", "CA certificates to trust for Azure and for OIDC issuers, besides the system's")
+
 	signIn, oidc := &f.web.SignIn, &f.web.SignIn.OIDC
 	flags.StringVar(&signIn.ExternalURL, "external-url", "", "where browsers reach Berth; the redirect URI is this and "+signin.CallbackPath)
 	flags.DurationVar(&signIn.SessionLifetime, "session-lifetime", signin.DefaultSessionLifetime, "how long a browser stays signed in")
@@ -88,7 +94,11 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clouds := []infra.Cloud{aws.New(aws.Settings{Endpoint: os.Getenv("AWS_ENDPOINT_URL")})}
+	azureCloud, err := azure.New(f.azure)
+	if err != nil {
+		return err
+	}
+	clouds := []infra.Cloud{aws.New(aws.Settings{Endpoint: os.Getenv("AWS_ENDPOINT_URL")}), azureCloud}
 	h, err := hub.New(ctx, config, hub.Options{Namespace: f.namespace, LeaderElect: f.leaderElect, Clouds: clouds})
 	if err != nil {
 		return err
