@@ -26,10 +26,11 @@ const (
 	azureVNet
 	azureNSG
 	azureIdentitiesHome
+	azureUndecided // what the group holds will tell
 )
 
 // azureTiers lists the homes that share a row.
-var azureTiers = [][]azureHome{{azureMain, azureDNS}, {azureVNet, azureNSG}, {azureIdentitiesHome}}
+var azureTiers = [][]azureHome{{azureMain, azureDNS}, {azureVNet, azureNSG}, {azureIdentitiesHome}, {azureUndecided}}
 
 // azureKinds says how to draw each kind. Those with one chain are wired in the order of their rank.
 // Of those with one box, the first in rank holds the others.
@@ -98,13 +99,14 @@ func azureFrames(hci *catalog.HCI, figures []figure) []azureFrame {
 	return frames
 }
 
-// azureGroups names the group of each home: the HCI's own, else where such a resource is, else the main one.
+// azureGroups names the group of each home: the HCI's own, else where such a resource is, else the
+// main one, which the status lists first.
 func azureGroups(hci *catalog.HCI, figures []figure) map[azureHome]string {
 	groups := map[azureHome]string{}
 	for _, f := range figures {
 		switch home := azureHomeOf(hci, f.Resource); {
 		case f.Kind == azureResourceGroup:
-			groups[home] = f.Name
+			groups[home], groups[azureMain] = f.Name, cmp.Or(groups[azureMain], f.Name)
 		case f.Kind != azureRoleAssignment:
 			groups[home] = cmp.Or(groups[home], azureGroupIn(f.ID))
 		}
@@ -119,16 +121,16 @@ func azureHomeOf(hci *catalog.HCI, r v1alpha1.Resource) azureHome {
 	switch {
 	case r.Group == v1alpha1.GroupIdentity:
 		return azureIdentitiesHome
+	case r.Kind == "Public zone" && hci.Spec.ManageDNS && r.Name != hci.Status.BaseDomain:
+		return azureMain
 	case r.Kind != azureResourceGroup:
 		return azureKinds[r.Kind].home
-	case r.Name == hci.Status.SubDomain+"-"+hci.InfraID():
-		return azureMain
 	case strings.HasSuffix(r.Name, "-vnet-"+hci.InfraID()):
 		return azureVNet
 	case strings.HasSuffix(r.Name, "-nsg-"+hci.InfraID()):
 		return azureNSG
 	}
-	return azureMain
+	return azureUndecided
 }
 
 func (a azureFrame) draw(hci *catalog.HCI) ui.Frame {

@@ -12,7 +12,7 @@ import (
 
 func azureHCI(resources ...v1alpha1.Resource) *catalog.HCI {
 	hci := &catalog.HCI{}
-	hci.Name, hci.Spec.Platform.Type, hci.Status.SubDomain, hci.Status.Resources = "file", v1alpha1.PlatformAzure, "disk", resources
+	hci.Name, hci.Spec.Platform.Type, hci.Status.Resources = "file", v1alpha1.PlatformAzure, resources
 	return hci
 }
 
@@ -44,6 +44,10 @@ func TestAzureResourcesLieInTheirGroups(t *testing.T) {
 		"in one supplied group, however Azure spells it": {
 			append(unmade, group("Mine"), in("MINE", "Virtual network")),
 			map[string][]string{"Mine": {"Public IP", "Security group", "Virtual network"}},
+		},
+		"in two supplied groups": {
+			append(unmade, group("mine"), group("shared"), in("shared", "Virtual network")),
+			map[string][]string{"mine": {"Public IP", "Security group"}, "shared": {"Virtual network"}},
 		},
 		"in groups that are someone else's": {
 			[]v1alpha1.Resource{{Kind: "Subnet"}, in("shared", "Virtual network"), in("dns", "Public zone")},
