@@ -80,7 +80,7 @@ func (s *Sandbox) newWorld(ctx context.Context, suffix string) (w *World, err er
 	return w, err
 }
 
-// openClouds gives each cloud its public zone, and the hub a credential for it.
+// openClouds gives each cloud what a cluster needs beforehand, and the hub a credential for it.
 func (w *World) openClouds(ctx context.Context) error {
 	keys, err := newClusterKeys()
 	if err != nil {
@@ -92,6 +92,7 @@ func (w *World) openClouds(ctx context.Context) error {
 	if w.AzurePublicZoneID, err = w.Subscription.CreatePublicZone(DNSGroup, BaseDomain); err != nil {
 		return err
 	}
+	w.Subscription.SetFeature(azurecloud.EncryptionAtHost, true)
 	w.Credential = Credential{Name: "aws-dev", Key: w.Account.Key, ClusterKeys: keys}
 	w.AzureCredential = AzureCredential{
 		Name: "azure-dev", SubscriptionID: w.Subscription.ID, CloudName: azurecloud.PublicCloud, Key: w.Subscription.Key, ClusterKeys: keys,
