@@ -94,7 +94,7 @@ func (h *hci) runCluster() {
 	must(h.Put(h.idOf(v.ResourceGroup, "Microsoft.Compute/snapshots", "snap"), object{"location": h.location, "tags": owned, "properties": object{
 		"creationData": object{"createOption": "Copy", "sourceResourceId": h.idOf(v.ResourceGroup, disks, "pvc-1")},
 	}}))
-	h.put(v.ResourceGroup, accounts, "registry"+h.ID[:8], object{"kind": "StorageV2", "sku": object{"name": "Standard_LRS"}, "tags": owned})
+	h.put(v.ResourceGroup, accounts, "registry"+uuid.NewString()[:8], object{"kind": "StorageV2", "sku": object{"name": "Standard_LRS"}, "tags": owned})
 
 	router := h.address(v.ResourceGroup, id+"-router", object{"k8s-azure-cluster-name": id})
 	balancer := h.get(h.idOf(v.ResourceGroup, network+"loadBalancers", id))

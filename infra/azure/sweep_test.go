@@ -1,0 +1,159 @@
+package azure_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/berth-hcp/berth/e2e/sandbox/azurecloud"
+	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
+)
+
+func TestASweepShutsTheTeamOutAndThenRemovesAllThatItLeft(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	issuer, disk := h.report.Infrastructure.IssuerURL, h.id("Managed identity", "disk")
+	theirs := h.put("theirs", identities, "backdoor", object{})
+	h.rule(h.values().SecurityGroupID, "office", 100, "*")
+	h.record(h.zone, "*.apps.ibis2")
+	h.record(h.zone, "*.apps.xibis")
+	clean := h.Inventory()
+
+	h.runCluster()
+	h.federate(disk, "pipeline", "https://ci.invalid", "pipeline")
+	h.assign("ibis-ibis", uuid.NewString(), theirs, contributor)
+	h.assign("theirs", uuid.NewString(), disk, contributor)
+	h.InUse = true
+	equal(t, "leftovers under a cluster", len(h.verify().report.Leftovers), 0)
+
+	h.InUse, h.IssuerKey = false, secondKey
+	h.ResetCalls()
+	h.do(infra.Sweep).holds(clean)
+	equal(t, "keys", h.publishedKeys(issuer), []string{kidOf(secondKey)})
+	for _, write := range h.Writes()[:2] {
+		if !write.Is("Microsoft.Storage/*") || write.Is("*/delete") {
+			t.Errorf("%s came before the new key", write.Action)
+		}
+	}
+	h.verify()
+}
+
+func TestNothingIsSweptWhileTheOldKeyStillWorks(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	h.runCluster()
+	before := h.Inventory()
+	h.IssuerKey = secondKey
+	h.Deny("*/listKeys/action")
+	h.fails(infra.Sweep, "PermissionDenied", "listKeys")
+	h.holds(before)
+}
+
+func TestMachinesAndDataThatNoLeaseExplainsWaitForAnAdmin(t *testing.T) {
+	for name, leave := range map[string]func(*hci) string{
+		"a disk from before the lease": func(h *hci) string {
+			defer func() { h.LeasedSince = time.Now().Add(time.Minute) }()
+			return h.disk("ibis-ibis", "data", object{"kubernetes.io_cluster.ibis": "owned"})
+		},
+		"a disk without the cluster's tag": func(h *hci) string { h.lease(); return h.disk("ibis-vnet-ibis", "data", nil) },
+		"a machine and no lease":           func(h *hci) string { return h.machine("ibis-ibis", "worker", h.values().SubnetID, "ibis") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newSite(t).hci("ibis").do(infra.Apply)
+			id := leave(h)
+			h.refuses(infra.Sweep, v1alpha1.ReasonUnexplainedMachines, id)
+			h.refuses(infra.Destroy, v1alpha1.ReasonUnexplainedMachines, id)
+			for _, row := range h.report.Leftovers {
+				h.Confirmed = append(h.Confirmed, row.ID)
+			}
+			h.do(infra.Destroy).holds(h.bare)
+		})
+	}
+}
+
+func TestDestroyNamesAndLeavesWhatIsSomeoneElses(t *testing.T) {
+	for name, intrude := range map[string]func(*hci) string{
+		"an address in the group":    func(h *hci) string { return h.address("ibis-ibis", "ibis2", object{"k8s-azure-cluster-name": "ibis2"}) },
+		"an identity beside ours":    func(h *hci) string { return h.put("ibis-id-ibis", identities, "theirs", object{}) },
+		"an interface in the subnet": func(h *hci) string { return h.nic("dns", "theirs", h.values().SubnetID, nil) },
+		"a subnet behind the security group": func(h *hci) string {
+			vnet, _ := h.vnet("dns", "theirs", "nodes", "10.9", h.values().SecurityGroupID)
+			return vnet
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newSite(t).hci("ibis").do(infra.Apply)
+			id := intrude(h)
+			h.fails(infra.Destroy, infra.ReasonBlocked, id)
+			counts := h.Counts()
+			equal(t, "theirs is there, and load balancers and roles", []any{h.has(id), counts["load-balancer"], counts["role-assignment"]}, []any{true, 0, 0})
+			h.remove(id)
+			h.do(infra.Destroy).holds(h.bare)
+		})
+	}
+}
+
+func TestDestroySucceedsAfterAGroupWasDeletedByHand(t *testing.T) {
+	t.Parallel()
+	for _, groups := range []string{"ibis-ibis", "ibis-id-ibis", "ibis-ibis ibis-vnet-ibis ibis-nsg-ibis ibis-id-ibis"} {
+		t.Run(groups, func(t *testing.T) {
+			h := newSite(t).hci("ibis")
+			h.spec.ManageDNS = groups == "ibis-ibis"
+			h.do(infra.Apply)
+			for group := range strings.FieldsSeq(groups) {
+				h.remove(h.GroupID(group))
+			}
+			h.do(infra.Destroy).holds(h.bare)
+		})
+	}
+}
+
+func TestALockIsNamedAndDestroyFinishesOnceItIsGone(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	unlock := h.Lock(h.values().SecurityGroupID)
+	p := h.fails(infra.Destroy, infra.ReasonBlocked, "lock")
+	equal(t, "blocker, and a request ID", []any{p.BlockerID, p.RequestID != ""}, []any{h.id("Security group", ""), true})
+	unlock()
+	h.do(infra.Destroy).holds(h.bare)
+}
+
+func TestTheIssuersNameIsKeptWhileAnIdentityTrustsIt(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	h.Inject(azurecloud.Fail(identities+"/delete", "AuthorizationFailed"))
+	h.fails(infra.Destroy, "PermissionDenied")
+	equal(t, "identities and accounts", []int{h.Counts()["identity"], h.Counts()["storage-account"]}, []int{1, 1})
+}
+
+func TestNeighboursCannotHarmEachOther(t *testing.T) {
+	s := newSite(t)
+	named := func(subDomain, infraID string) *hci {
+		h := s.hci(subDomain)
+		h.spec.SubDomain, h.spec.InfraID = subDomain, infraID
+		return h
+	}
+	ours := named("a", "b-c").do(infra.Apply)
+	ours.runCluster()
+	before := s.Inventory()
+
+	named("a-b", "c").refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, "a-b-c")
+	similar := named("a2", "b-c2").do(infra.Apply)
+	similar.runCluster()
+	similar.do(infra.Destroy).holds(before)
+
+	// On another hub, the same infra ID gives the same name to the assignment on the public zone's group.
+	twin := s.hci("b-c").do(infra.Apply).verify()
+	twin.do(infra.Destroy).holds(before)
+}
+
+func TestAnHCIThatWasTakenOverDestroysNothing(t *testing.T) {
+	s := newSite(t)
+	former := s.hci("ibis").do(infra.Apply)
+	s.adopter("ibis").do(infra.Apply).runCluster()
+	former.lease()
+	s.quietly(func() { former.do(infra.Destroy) })
+	if !slices.ContainsFunc(former.report.Resources, func(r v1alpha1.Resource) bool { return r.Kind == "Virtual network" && r.State == v1alpha1.StateKept }) {
+		t.Errorf("the network is not shown as kept: %v", former.report.Resources)
+	}
+}
