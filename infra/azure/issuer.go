@@ -81,14 +81,18 @@ func (l *look) drawIssuer() {
 	}
 }
 
-func (l *look) createAccount(ctx context.Context) (string, error) {
-	id, err := l.create(ctx, l.accountID(), armstorage.AccountCreateParameters{
-		Location: &l.spec.Location, Tags: l.ownTags().sdk(),
+func (l *look) newAccount(t tags) armstorage.AccountCreateParameters {
+	return armstorage.AccountCreateParameters{
+		Location: &l.spec.Location, Tags: t.sdk(),
 		Kind: new(armstorage.KindStorageV2), SKU: &armstorage.SKU{Name: new(armstorage.SKUNameStandardLRS)},
 		Properties: &armstorage.AccountPropertiesCreateParameters{
 			AllowBlobPublicAccess: new(true), EnableHTTPSTrafficOnly: new(true), MinimumTLSVersion: new(armstorage.MinimumTLSVersionTLS12),
 		},
-	}, &l.issuer.account)
+	}
+}
+
+func (l *look) createAccount(ctx context.Context) (string, error) {
+	id, err := l.create(ctx, l.accountID(), l.newAccount(l.ownTags()), &l.issuer.account)
 	if f, ok := errors.AsType[*failure](err); ok && f.code == "StorageAccountAlreadyTaken" {
 		infra.AsProblem(err).Remedy = "Create the HCI with another subdomain or infra ID, or supply an issuer in " + fieldIssuer + "."
 	}
@@ -100,6 +104,11 @@ func (l *look) createAccount(ctx context.Context) (string, error) {
 
 // requireOpen lets Entra ID, which has no key and no fixed address, reach the account.
 func (l *look) requireOpen(account *infra.Node) *infra.Node {
+	if failed := l.issuer.account; failed.failed() { // it holds nothing yet, and Azure mends it only by the same request
+		return l.require(account, false, "Its creation failed.", func(ctx context.Context) error {
+			return l.call(ctx, request{method: http.MethodPut, path: account.ID, body: l.newAccount(failed.Tags)})
+		})
+	}
 	is := l.issuer.account.is
 	rules := val(is.NetworkRuleSet)
 	open := val(is.AllowBlobPublicAccess) && val(is.PublicNetworkAccess) != armstorage.PublicNetworkAccessDisabled &&

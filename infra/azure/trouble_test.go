@@ -138,7 +138,8 @@ func TestPreflightStopsBeforeAnyWrite(t *testing.T) {
 
 func TestWhatAzureWillNotTellIsUnknownAndNoFailure(t *testing.T) {
 	h := newSite(t).hci("ibis")
-	h.Deny("*/permissions/read", "*/usages/read", "*/skus/read", "Microsoft.Features/*", "*/subscriptions/locations/read")
+	h.Inject(azurecloud.Fail("*/permissions/read", "ServiceUnavailable").Always())
+	h.Deny("*/usages/read", "*/skus/read", "Microsoft.Features/*", "*/subscriptions/locations/read")
 	plan, _ := h.plan(infra.PlanApply)
 	equal(t, "unknown checks", len(slices.DeleteFunc(plan.Checks, func(c infra.Check) bool { return c.Result != infra.CheckUnknown })), 5)
 	h.do(infra.Apply)
