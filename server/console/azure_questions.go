@@ -35,7 +35,7 @@ func (azure) location(regions []string) question {
 
 func (a azure) placement(regions []string, answers url.Values) []question {
 	location := a.location(regions)
-	location.Hint = "The network spans its zones. Each node pool picks one at launch."
+	location.Hint = "The network spans all its zones. A node pool may pick one."
 	location.Options = plainOptions(items(slices.Concat(regions, location.answer(answers))...))
 	return []question{location}
 }
