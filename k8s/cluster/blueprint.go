@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/k8s/access"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -72,7 +73,12 @@ func (s *Service) launchable(ctx context.Context, user access.User, launch Launc
 	if err != nil {
 		return nil, err
 	}
-	return hci, s.checkFree(ctx, hci, launch.Namespace)
+	// Whoever has just waited for Available is ahead of the cache.
+	live := &catalog.HCI{}
+	if err := s.Hub.Live.Get(ctx, client.ObjectKeyFromObject(hci), live); err != nil {
+		return nil, refusal.OfWrite(err)
+	}
+	return live, s.checkFree(ctx, live, launch.Namespace)
 }
 
 func (s *Service) checkFree(ctx context.Context, hci *catalog.HCI, namespace string) error {
