@@ -99,7 +99,9 @@ func TestAnOrphanedHCIsResourcesAreAdoptedByAnother(t *testing.T) {
 
 		heir := s.hci("egret")
 		heir.Spec.InfraID = first.Name
-		s.expectSame("the network", network, s.networkOf(s.available(heir)))
+		if got := s.networkOf(s.available(heir)); !strings.EqualFold(got, network) { // Azure may change the case
+			s.t.Errorf("it has network %s, want %s", got, network)
+		}
 		s.expectInventory(built)
 		s.launch(s.TeamA, heir, "wren")
 	})

@@ -14,19 +14,22 @@ import (
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
-// TestRestarts has a sandbox of its own, whose Berth each case may kill.
+// TestRestarts has a sandbox for each cloud, whose Berth each case may kill.
 func TestRestarts(t *testing.T) {
 	t.Parallel()
-	box := sandbox.New(t, sandbox.Options{})
-	for name, test := range map[string]func(*scene){
-		"killed in the middle of a create and of a destroy": killedMidWrite,
-		"a cluster deleted while Berth is down":             deletedWhileDown,
-		"a restored HCI finds its resources and cluster":    restoredWithCluster,
-		"a restored HCI waits for its cluster":              restoredWithoutCluster,
-	} {
-		for cloud, on := range clouds {
-			t.Run(name+"/"+cloud, func(t *testing.T) { test(sceneIn(t, box, on)) })
-		}
+	for cloud, on := range clouds {
+		t.Run(cloud, func(t *testing.T) {
+			t.Parallel()
+			box := sandbox.New(t, sandbox.Options{})
+			for name, test := range map[string]func(*scene){
+				"killed in the middle of a create and of a destroy": killedMidWrite,
+				"a cluster deleted while Berth is down":             deletedWhileDown,
+				"a restored HCI finds its resources and cluster":    restoredWithCluster,
+				"a restored HCI waits for its cluster":              restoredWithoutCluster,
+			} {
+				t.Run(name, func(t *testing.T) { test(sceneIn(t, box, on)) })
+			}
+		})
 	}
 }
 

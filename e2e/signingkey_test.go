@@ -101,6 +101,7 @@ func TestTheSigningKeyGoesWithTheLeaseAndIsReplacedBetweenClusters(t *testing.T)
 
 		hc := s.launch(team, h, "of-"+team.Name)
 		s.expectSame("the cluster's key", modulus, s.modulusIn(keyOfCluster(hc)))
+		s.await(h, v1alpha1.ReasonLeased)
 		s.remove(hc)
 		sandbox.AwaitGone(t, s.Client, hc)
 		s.await(h, v1alpha1.ReasonFree)
