@@ -3,6 +3,8 @@ package infra
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -66,7 +68,7 @@ func (p *progress) run(ctx context.Context, n *Node, verb string, step func(cont
 	if ctx.Err() != nil {
 		return false
 	}
-	err := step(whileWaiting(ctx, func(why *Problem) { p.set(n, v1alpha1.StateWaiting, why.Cause) }))
+	err := contain(whileWaiting(ctx, func(why *Problem) { p.set(n, v1alpha1.StateWaiting, why.Cause) }), step)
 	if err == nil || ctx.Err() != nil {
 		return err == nil
 	}
@@ -79,6 +81,16 @@ func (p *progress) run(ctx context.Context, n *Node, verb string, step func(cont
 		p.set(n, v1alpha1.StateFailed, problem.Message())
 	}
 	return false
+}
+
+// contain makes a panic the step's failure. The step has a goroutine of its own, where no caller could recover it.
+func contain(ctx context.Context, step func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return step(ctx)
 }
 
 func (p *progress) blame(n *Node, problem *Problem) {

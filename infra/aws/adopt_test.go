@@ -2,10 +2,12 @@ package aws_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
@@ -194,6 +196,38 @@ func TestAdoptionDoesNotTakeTheRolesOfAnotherHubsCluster(t *testing.T) {
 	h.machine(&output.Platform.AWS.Zones[0].Subnet.ID, nil, ownedBy("wren")...)
 	h.Host.OIDCBucket = "another-hub"
 	h.refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, "another hosting cluster")
+}
+
+func TestAdoptionDoesNotTakeTheRolesOfAClusterInAnotherRegion(t *testing.T) {
+	h := newAccount(t).adopter("wren")
+	h.makeIAM("wren", h.issuer("wren"))
+	bucket, key := new(h.oidcBucket()), new("wren/openid/v1/jwks")
+	must(0, h.CreateBucket(h.ctx, h.region, *bucket))
+	must(h.s3.PutObject(h.ctx, &s3.PutObjectInput{Bucket: bucket, Key: key, Body: strings.NewReader("{}")}))
+	h.Host.OIDCBucket = "another-hub"
+	h.refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, h.issuer("wren"))
+
+	must(h.s3.DeleteObject(h.ctx, &s3.DeleteObjectInput{Bucket: bucket, Key: key}))
+	h.apply()
+}
+
+func TestAdoptionKeepsTheIssuerOfARunningCluster(t *testing.T) {
+	h := newAccount(t).adopter("wren")
+	issuer := cli{}.make(h.account, "wren").IssuerURL
+	h.Host.OIDCBucket, h.InUse = "a-newer-bucket", true
+	same(t, "field", h.refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, issuer).Field, "spec.infrastructure.issuerURL")
+
+	h.spec.Infrastructure = &v1alpha1.Infrastructure{IssuerURL: issuer}
+	same(t, "issuer", h.apply().report.Infrastructure.IssuerURL, issuer)
+}
+
+func TestAnHCIOfTheSameNameOnAnotherHubIsNotTakenOver(t *testing.T) {
+	theirs := newAccount(t).hci("heron", "a").apply()
+	h := theirs.hci("heron", "a")
+	h.Host.OIDCBucket = "another-hub"
+	h.refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, "another hosting cluster")
+	h.destroy().wantNoWrites()
+	theirs.verify()
 }
 
 func TestNeighboursWithSimilarNamesAreUntouched(t *testing.T) {

@@ -3,6 +3,8 @@ package aws
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -38,7 +40,14 @@ func each[T any](values []T, task func(T) error) error {
 	errs := make([]error, len(values))
 	var tasks sync.WaitGroup
 	for i, value := range values {
-		tasks.Go(func() { errs[i] = task(value) })
+		tasks.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil { // a reply that lacks a part must not end the process
+					errs[i] = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			errs[i] = task(value)
+		})
 	}
 	tasks.Wait()
 	return cmp.Or(errs...)

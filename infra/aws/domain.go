@@ -211,6 +211,8 @@ func (l *look) checkDomain() {
 		l.fail("Domain", invalidSpec("spec.manageDNS", "Clusters here live directly under %s, so there is no subdomain to delegate.", l.domain()))
 	case l.delegation() != nil && !l.isDelegated():
 		refuse(remedy, "The public zone delegates %s elsewhere, with an NS record.", l.domain())
+	case l.HCI.Spec.ManageDNS && !l.isDelegated() && len(l.dns.parent.is.records) > 0:
+		refuse(remedy, "The public zone has a record %s, which delegating %s would hide.", dnsName(l.dns.parent.is.records[0].Name), l.domain())
 	case len(records) > 0 && l.dns.private.id == "":
 		refuse(remedy, "The public zone has a record %s, so another cluster may live under %s.", dnsName(records[0].Name), l.domain())
 	}

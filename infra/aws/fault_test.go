@@ -1,9 +1,12 @@
 package aws_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -107,6 +110,22 @@ func TestARefusalThatNoLookExplainsStopsShowingAsWaiting(t *testing.T) {
 	h.cloud = aws.NewQuick(aws.Settings{Endpoint: emulator.URL}, 0)
 	h.Inject(awscloud.Fail("CreateInstanceProfile", "EntityAlreadyExists").Always())
 	same(t, "passing", h.fails(infra.Apply, infra.ReasonCloudError, "EntityAlreadyExists").Passing, false)
+}
+
+func TestAReplyThatLacksItsContentFailsTheOperationAndNotTheProcess(t *testing.T) {
+	t.Parallel()
+	for _, action := range []string{"GetRole", "CreateVpc"} {
+		t.Run(action, func(t *testing.T) {
+			h := newAccount(t).hci("heron", "a")
+			h.through(func(w http.ResponseWriter, r *http.Request, emulator http.Handler) {
+				body := must(io.ReadAll(r.Body))
+				if r.Body = io.NopCloser(bytes.NewReader(body)); !bytes.HasPrefix(body, []byte("Action="+action+"&")) {
+					emulator.ServeHTTP(w, r)
+				}
+			})
+			h.fails(infra.Apply, infra.ReasonCloudError)
+		})
+	}
 }
 
 func TestAFailedNATGatewayIsExplainedAndReplacedAndItsRouteFollows(t *testing.T) {

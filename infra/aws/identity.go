@@ -3,6 +3,7 @@ package aws
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func (l *look) drawIdentities() {
 	}
 	l.drawProfile()
 	l.drawSpareRoles()
-	l.checkNoClusterElsewhere()
+	l.checkRolesAreFree()
 }
 
 func (r operatorRole) subjects() []string {
@@ -114,16 +115,40 @@ func (l *look) reach(zones []*infra.Node) reach {
 	return r
 }
 
-// checkNoClusterElsewhere refuses an adoption that would take the roles away from another hub's running cluster.
-func (l *look) checkNoClusterElsewhere() {
+var trustedProvider = regexp.MustCompile(`:oidc-provider/([^"]+)"`)
+
+// otherIssuer is the issuer that the roles trust in place of ours, when the HCI first meets them.
+func (l *look) otherIssuer() string {
 	role := l.roles[l.roleName(suffixControlPlane)]
-	running := strangers(l, l.machines)
-	if l.first() && l.MayAdopt() && !l.InUse && len(running) > 0 && role != nil && role.id != "" && !l.trustsIssuer(role) {
-		l.fail("Infra ID", &infra.Problem{
-			Reason:    v1alpha1.ReasonInfraIDConflict,
-			Cause:     fmt.Sprintf("The infra ID %s has machines, and roles that trust another hosting cluster.", l.id),
-			Remedy:    "Delete that cluster before adopting what it runs on.",
-			BlockerID: running[0].id,
-		})
+	if !l.first() || role == nil || l.trustsIssuer(role) {
+		return ""
 	}
+	if m := trustedProvider.FindStringSubmatch(role.is.trust); m != nil {
+		return "https://" + m[1]
+	}
+	return ""
+}
+
+// checkRolesAreFree refuses to take the roles from a cluster that may be using them under another issuer.
+func (l *look) checkRolesAreFree() {
+	issuer, running := l.otherIssuer(), strangers(l, l.machines)
+	if issuer == "" {
+		return
+	}
+	p := &infra.Problem{Reason: v1alpha1.ReasonInfraIDConflict, Remedy: "Delete that cluster before adopting what it runs on."}
+	switch {
+	case l.InUse:
+		p.Cause = fmt.Sprintf("A cluster runs on the infra ID %s, whose roles trust the issuer %s.", l.id, issuer)
+		p.Remedy, p.Field = "Give that as the issuer URL.", "spec.infrastructure.issuerURL"
+	case !l.MayAdopt(): // an HCI of this name on another hub leaves the same mark
+		p.Cause = fmt.Sprintf("The roles of the infra ID %s trust another hosting cluster, at %s.", l.id, issuer)
+		p.Remedy, p.Field = "Create the HCI under another name, or write out spec.infraID to adopt them.", "spec.infraID"
+	case len(running) > 0:
+		p.Cause, p.BlockerID = fmt.Sprintf("The infra ID %s has machines, and roles that trust another hosting cluster.", l.id), running[0].id
+	case l.keysElsewhere:
+		p.Cause = fmt.Sprintf("The roles of the infra ID %s trust another hosting cluster, which publishes a cluster's keys at %s.", l.id, issuer)
+	default:
+		return
+	}
+	l.fail("Infra ID", p)
 }

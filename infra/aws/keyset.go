@@ -29,3 +29,9 @@ func (l *look) readKeySet(ctx context.Context) error {
 	l.keysPublished, _ = l.keySet(ctx, l.record.IssuerURL)
 	return nil
 }
+
+// readOtherKeySet finds a cluster that has no machines in this region.
+func (l *look) readOtherKeySet(ctx context.Context) error {
+	l.keysElsewhere, _ = l.keySet(ctx, l.otherIssuer())
+	return nil
+}

@@ -72,7 +72,8 @@ type holdings struct {
 	services  []found[ec2types.ServiceConfiguration]
 	buckets   []s3types.Bucket
 
-	keysPublished bool
+	// Whether a key set is at the HCI's issuer, and at another that its roles trust.
+	keysPublished, keysElsewhere bool
 
 	hostedZones []found[*hostedZone]
 	dns         dnsZones
@@ -161,7 +162,7 @@ func (l *look) read(ctx context.Context) error {
 
 	l.pass("Credential", "The credential %s works, in account %s.", l.Credential.Name(), l.account)
 	l.resolveVPC()
-	inside := []func(context.Context) error{l.readDNS}
+	inside := []func(context.Context) error{l.readDNS, l.readOtherKeySet}
 	if l.vpc.id != "" {
 		inside = append(inside, l.readSubnets, l.readTables, l.readNATs, l.readEndpoints, l.ifAllowed(l.readGroups), l.ifAllowed(l.readVPCAttributes))
 		if l.wantsLeftovers() {

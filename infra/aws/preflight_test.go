@@ -63,6 +63,13 @@ func TestPreflightStopsBeforeAnythingIsMade(t *testing.T) {
 			},
 			"DomainInUse", "spec.subDomain", "delegates",
 		},
+		"a site that delegating would hide": {
+			func(h *hci) {
+				h.spec.ManageDNS = true
+				h.record(h.publicZone, "www.heron.example.com")
+			},
+			"DomainInUse", "spec.subDomain", "www.heron.example.com",
+		},
 		"the VPC quota":      {quota(func(q *awscloud.Quotas) { q.VPCs = 1 }), "QuotaExceeded", "", "VPCs in us-east-1 is 1"},
 		"the address quota":  {quota(func(q *awscloud.Quotas) { q.Addresses = 2 }), "QuotaExceeded", "", "Elastic IPs in us-east-1 is 2"},
 		"the NAT quota":      {quota(func(q *awscloud.Quotas) { q.NATsPerZone = 0 }), "QuotaExceeded", "", "NAT gateways"},
@@ -117,6 +124,19 @@ func TestWhatAWSWillNotTellIsNoFailureAndAQuotaHitLaterIsNamed(t *testing.T) {
 	same(t, "step", h.fails(infra.Apply, "QuotaExceeded", "VpcLimitExceeded").Step, "create VPC heron-vpc")
 	h.destroy().wantInventory(h.empty)
 	h.wantNoEmptyParameters()
+}
+
+func TestAQuotaWithoutAValueIsUnknownAndNotZero(t *testing.T) {
+	h := newAccount(t).hci("heron", "a")
+	h.through(func(w http.ResponseWriter, r *http.Request, emulator http.Handler) {
+		if strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".GetServiceQuota") {
+			fmt.Fprint(w, `{"Quota": {"ErrorReason": {"ErrorCode": "DEPENDENCY_ACCESS_DENIED_ERROR"}}}`)
+			return
+		}
+		emulator.ServeHTTP(w, r)
+	})
+	plan, _ := h.plan(infra.PlanApply)
+	same(t, "unknown", checksWith(plan, infra.CheckUnknown), []string{"Quotas"})
 }
 
 func (a *account) wantNoEmptyParameters() {

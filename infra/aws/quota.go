@@ -2,6 +2,7 @@ package aws
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	r53types "github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/aws-sdk-go-v2/service/servicequotas"
+	quotatypes "github.com/aws/aws-sdk-go-v2/service/servicequotas/types"
 
 	"github.com/berth-hcp/berth/infra"
 )
@@ -117,7 +119,7 @@ func (s *session) serviceQuota(ctx context.Context, region, service, code string
 	there := func(o *servicequotas.Options) { o.Region = region }
 	applied, err := s.quotas.GetServiceQuota(ctx, &servicequotas.GetServiceQuotaInput{ServiceCode: &service, QuotaCode: &code}, there)
 	if err == nil {
-		return int(sdk.ToFloat64(applied.Quota.Value)), nil
+		return quotaValue(applied.Quota)
 	}
 	if !isNotFound(err) {
 		return 0, err
@@ -126,7 +128,15 @@ func (s *session) serviceQuota(ctx context.Context, region, service, code string
 	if err != nil {
 		return 0, err
 	}
-	return int(sdk.ToFloat64(usual.Quota.Value)), nil
+	return quotaValue(usual.Quota)
+}
+
+// quotaValue does not take a missing value for zero. Service Quotas leaves it out when it cannot reach the service.
+func quotaValue(q *quotatypes.ServiceQuota) (int, error) {
+	if q == nil || q.Value == nil {
+		return 0, errors.New("the quota has no value")
+	}
+	return int(*q.Value), nil
 }
 
 // natQuota returns the count in the fullest of the zones that are to get a NAT gateway.

@@ -106,11 +106,14 @@ func (l *look) drawBoundary(n *infra.Node) {
 
 func (l *look) drawPolicy(n *infra.Node, grants func(reach) []statement, zones ...*infra.Node) {
 	wanted := func() string { return document(grants(l.reach(zones))...) }
-	unknown := l.wasDenied("GetRolePolicy") && !n.Missing() && !slices.ContainsFunc(zones, (*infra.Node).Missing)
+	intent := "roles/" + string(cmp.Or(l.spec.RolePolicy, v1alpha1.RolesUpstream))
+	// A policy that cannot be read is taken on trust, unless the record says that it has yet to be written.
+	written := l.first() || slices.Contains(l.Record.Built, intent)
+	unknown := l.wasDenied("GetRolePolicy") && written && !n.Missing() && !slices.ContainsFunc(zones, (*infra.Node).Missing)
 	setting := l.require(n, unknown || sameDocument(l.roles[n.Name].is.policy, wanted()), "Its permissions differ.", func(ctx context.Context) error {
 		return done(l.iam.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &n.Name, PolicyName: new(policyName(n.Name)), PolicyDocument: new(wanted())}))
 	}, zones...)
-	setting.Intent = "roles/" + string(cmp.Or(l.spec.RolePolicy, v1alpha1.RolesUpstream))
+	setting.Intent = intent
 	if unknown {
 		setting.Note = "Its permissions are unchecked, because the credential may not read them."
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
 
+	"github.com/berth-hcp/berth/e2e/sandbox/awscloud"
+	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
@@ -61,6 +63,18 @@ func TestScopedRolesReachOnlyTheClustersOwnNames(t *testing.T) {
 	same(t, "records", h.statement("openshift-ingress", "route53:ChangeResourceRecordSets").Condition, map[string]map[string]string{
 		"ForAllValues:StringLike": {"route53:ChangeResourceRecordSetsNormalizedRecordNames": "*.apps.heron.example.com"},
 	})
+}
+
+func TestAPolicyThatCannotBeReadIsStillWrittenWhenItIsDue(t *testing.T) {
+	h := newAccount(t).hci("heron", "a")
+	h.Deny("iam:GetRolePolicy")
+	lift := h.Inject(awscloud.Fail("PutRolePolicy", "InvalidInput").Always())
+	h.fails(infra.Apply, infra.ReasonCloudError)
+	lift()
+	same(t, "buckets", h.apply().verify().statement("openshift-image-registry", "s3:PutObject").Resource, []string{"*"})
+
+	h.aws.RolePolicy = v1alpha1.RolesScoped
+	same(t, "buckets", h.apply().verify().statement("openshift-image-registry", "s3:PutObject").Resource, []string{"arn:aws:s3:::heron-image-registry-*"})
 }
 
 func TestTheBoundaryFollowsTheSpecAndSomeoneElsesStays(t *testing.T) {
