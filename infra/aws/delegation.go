@@ -49,8 +49,10 @@ func (l *look) drawDelegation(managed *infra.Node) {
 		// A record has no tags. It is the HCI's if it leads to a zone that is.
 		it = item{id: id, signed: l.isDelegated() && l.holds(l.dns.managed.item)}
 	}
+	// One that was pointed elsewhere goes on record as supplied, since nothing could tell once the zone is gone.
+	repointed := l.purpose == infra.ToDestroy && !managed.Missing() && len(l.dns.managed.is.records) > 0 && !l.isDelegated()
 	n := l.place(it, &infra.Node{
-		Kind: kindDelegation, Name: l.domain(), Group: v1alpha1.GroupDNS, Needs: []*infra.Node{managed},
+		Kind: kindDelegation, Name: l.domain(), Group: v1alpha1.GroupDNS, Needs: []*infra.Node{managed}, Supplied: repointed,
 		Create: func(ctx context.Context) (string, error) {
 			if err := point(ctx); err != nil {
 				return "", err

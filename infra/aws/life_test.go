@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/route53"
+
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
@@ -104,4 +106,19 @@ func TestManagedDNSIsDelegatedFromTheParentAndIsAllThatIngressMayWrite(t *testin
 	h.apply()
 	same(t, "repaired delegation", h.recordValues(h.publicZone, "shop.example.com", "NS"), servers)
 	h.runCluster().destroy().wantInventory(h.empty)
+}
+
+func TestDestroyLeavesADelegationThatWasPointedElsewhere(t *testing.T) {
+	h := newAccount(t).hci("heron", "a")
+	h.spec.ManageDNS = true
+	h.apply().putRecord(h.publicZone, "heron.example.com", "NS", "ns.example.net")
+	h.destroy().destroy().wantCounts(map[string]int{"hosted-zone": 1, "record": 1})
+	same(t, "delegation", h.recordValues(h.publicZone, "heron.example.com", "NS"), []string{"ns.example.net"})
+}
+
+func TestDestroyRemovesADelegationWhoseZoneIsGone(t *testing.T) {
+	h := newAccount(t).hci("heron", "a")
+	h.spec.ManageDNS = true
+	must(h.route53.DeleteHostedZone(h.ctx, &route53.DeleteHostedZoneInput{Id: h.apply().id("Public zone", "heron.example.com")}))
+	h.destroy().wantInventory(h.empty)
 }

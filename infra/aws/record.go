@@ -95,12 +95,17 @@ func (l *look) isClusterRecord(r recordSet) bool {
 	return r.Type != r53types.RRTypeNs && (name == "api."+domain || within(name, "apps."+domain))
 }
 
+// isLeftByCluster spares the API's name unless a lease explains it: any service may be called api.
+func (l *look) isLeftByCluster(r recordSet) bool {
+	return l.isClusterRecord(r) && (!l.LeasedSince.IsZero() || dnsName(r.Name) != "api."+l.domain())
+}
+
 func (l *look) drawRecords() {
 	// Another private zone of our name is another cluster's, and so may be the public records. So are those that came before us.
 	rival := slices.ContainsFunc(strangers(l, l.hostedZones), func(z zone) bool { return z.is.private && z.is.name == l.domain() })
 	theirs := rival && l.LeasedSince.IsZero() || l.first() && l.dns.private.id == ""
 	if parent := l.dns.parent; parent.id != "" && !l.HCI.Spec.ManageDNS && !theirs {
-		l.drawRecordsOf(parent, l.isClusterRecord)
+		l.drawRecordsOf(parent, l.isLeftByCluster)
 	}
 	for _, z := range l.dns.own() {
 		// A private zone with the base domain's name hides the public one, so admins copy records into it.
@@ -108,7 +113,7 @@ func (l *look) drawRecords() {
 		l.drawRecordsOf(z, func(r recordSet) bool {
 			name := dnsName(r.Name)
 			if shared {
-				return l.isClusterRecord(r) || isLocal(z) && (name == "api."+z.is.name || name == "*.apps."+z.is.name)
+				return l.isLeftByCluster(r) || isLocal(z) && (name == "api."+z.is.name || name == "*.apps."+z.is.name)
 			}
 			return name != z.is.name || r.Type != r53types.RRTypeNs && r.Type != r53types.RRTypeSoa
 		})

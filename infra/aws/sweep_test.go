@@ -208,6 +208,17 @@ func TestSweepLeavesWhatIsNotExactlyTheClusters(t *testing.T) {
 	h.sweep().wantInventory(before)
 }
 
+func TestAPublicAPIRecordIsSweptOnlyAfterALease(t *testing.T) {
+	h := newAccount(t).hci("heron", "a").apply()
+	clean := h.inventory()
+	h.record(h.publicZone, "api.heron.example.com")
+	same(t, "leftovers", h.verify().report.Leftovers, []string{})
+	h.sweep().wantNoWrites()
+
+	h.LeasedSince = time.Now()
+	h.sweep().wantInventory(clean)
+}
+
 func TestSomeoneElsesThingIsNamedAndLeftAndDestroyFinishesOnceItIsGone(t *testing.T) {
 	t.Parallel()
 	network := map[string]int{"hosted-zone": 1, "vpc": 1, "dhcp-options": 1}
