@@ -87,13 +87,13 @@ func (r Request) checkOwnership(g *Graph) Check {
 	}
 	switch {
 	case len(strangers) == 0:
-		return Passed(name, fmt.Sprintf("Nothing else in the account uses the infra ID %s.", id))
+		return Passed(name, fmt.Sprintf("Nothing else in the cloud uses the infra ID %s.", id))
 	case r.MayAdopt():
-		return Passed(name, fmt.Sprintf("What the account holds under the infra ID %s will be adopted.", id))
+		return Passed(name, fmt.Sprintf("What the cloud holds under the infra ID %s will be adopted.", id))
 	}
 	return Failed(name, &Problem{
 		Reason:    v1alpha1.ReasonInfraIDConflict,
-		Cause:     fmt.Sprintf("The account has resources under the infra ID %s that are not this HCI's: %s.", id, list(strangers)),
+		Cause:     fmt.Sprintf("The cloud has resources under the infra ID %s that are not this HCI's: %s.", id, list(strangers)),
 		Remedy:    "Create the HCI under another name, or write out spec.infraID to adopt them.",
 		Field:     "spec.infraID",
 		BlockerID: strangers[0].ID,

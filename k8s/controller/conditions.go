@@ -69,7 +69,7 @@ func (s *situation) ready() metav1.Condition {
 	case w.operation == sweep:
 		return sweepingUp()
 	case len(rows) == 0:
-		return no(v1alpha1.ReasonProvisioning, "Checking the account.")
+		return no(v1alpha1.ReasonProvisioning, "Looking at the cloud.")
 	}
 	return underWay(v1alpha1.ReasonProvisioning, rows, v1alpha1.StateReady, "%d of %d resources are ready.")
 }
