@@ -17,6 +17,7 @@ const desktopWidth, desktopHeight, phoneWidth, phoneHeight = 1440, 900, 375, 740
 // flaws lists what must be true of every page, and is not.
 const flaws = `[
 	document.documentElement.scrollWidth > innerWidth && "it scrolls sideways",
+	innerWidth > 1000 && document.querySelector("main").getBoundingClientRect().top + scrollY > 200 && "its content is pushed down",
 	document.querySelectorAll("h1").length !== 1 && "it has not exactly one h1",
 	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e).map(e => "two elements are #" + e.id),
 	...[...document.querySelectorAll("use")].filter(e => !document.querySelector(e.href.baseVal)).map(e => "there is no " + e.href.baseVal),
