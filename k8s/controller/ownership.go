@@ -24,15 +24,19 @@ func (e *engine) conflict(ctx context.Context, h *hci) (*infra.Problem, error) {
 	if owner.UID == h.UID {
 		return nil, nil
 	}
-	who := "an older infrastructure in another namespace" // which this one's readers may have no right to see
-	if owner.Namespace == h.Namespace {
-		who = fmt.Sprintf("infrastructure %q", owner.Name)
-	}
 	return &infra.Problem{
 		Reason: v1alpha1.ReasonInfraIDConflict,
-		Cause:  fmt.Sprintf("Infra ID %q belongs to %s.", h.InfraID(), who),
+		Cause:  fmt.Sprintf("Infra ID %q belongs to %s.", h.InfraID(), mention(&owner, h)),
 		Remedy: "Delete this one, which touches nothing, and create it again with another name or spec.infraID.",
 	}, nil
+}
+
+// mention names another HCI in the status of h, whose readers may have no right to see other namespaces.
+func mention(other, h *hci) string {
+	if other.Namespace != h.Namespace {
+		return "an infrastructure in another namespace"
+	}
+	return fmt.Sprintf("infrastructure %q", other.Name)
 }
 
 // seniority puts the oldest first. A restore gives new ages in any order, so having built or leased

@@ -27,7 +27,7 @@ type situation struct {
 	secrets credential.Secrets
 
 	// What keeps the engine from working, if anything.
-	conflict, damaged, invalid, badCredential, badClusterKeys *infra.Problem
+	conflict, damaged, borrowed, invalid, badCredential, badClusterKeys *infra.Problem
 
 	// users holds every cluster with the infra ID; intruders, those that have no claim to it.
 	users, intruders []v1alpha1.ClusterReference
@@ -46,6 +46,11 @@ func (e *engine) observe(ctx context.Context, h *hci) (*situation, error) {
 	var err error
 	if s.conflict, err = e.conflict(ctx, h); err != nil {
 		return nil, err
+	}
+	if h.DeletionTimestamp != nil {
+		if s.borrowed, err = e.borrowed(ctx, h); err != nil {
+			return nil, err
+		}
 	}
 	errs, err := catalog.Validate(ctx, e.Hub, h)
 	if err != nil {
@@ -138,7 +143,7 @@ func (s *situation) obstacle() *infra.Problem {
 
 // obstacleToRemoval is less: cleaning up needs the cloud's key and nothing else.
 func (s *situation) obstacleToRemoval() *infra.Problem {
-	return cmp.Or(s.conflict, s.damaged, s.badCredential)
+	return cmp.Or(s.conflict, s.damaged, s.borrowed, s.badCredential)
 }
 
 func (s *situation) task(op operation) task {
