@@ -25,7 +25,7 @@ demo: build ## Run Berth in the sandbox until Ctrl-C
 test: build ## Run every test, the browser's too
 	$(SANDBOX) go test -count 1 -p 2 -parallel 6 -timeout 20m ./...
 
-bench: build ## Measure Berth against the hypershift CLI's calls
+bench: build ## Measure the engine on both clouds
 	$(SANDBOX) go test -run '^$$' -bench . -benchtime 1x -timeout 20m ./e2e/bench
 
 generate: ## Regenerate the CRD, deep copies and templates
