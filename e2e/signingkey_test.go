@@ -59,13 +59,10 @@ func (s *scene) modulusIn(secret *corev1.Secret) string {
 
 func (s *scene) expectPublished(h *HCI, modulus string) {
 	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, h.Status.Infrastructure.IssuerURL+"/openid/v1/jwks", nil)
+	data, err := s.Subscription.ReadBlob(h.Status.Infrastructure.IssuerURL + "/openid/v1/jwks")
 	s.must(err)
-	reply, err := s.Azure.Client.Do(request)
-	s.must(err)
-	defer reply.Body.Close()
 	var set struct{ Keys []struct{ N string } }
-	s.must(json.NewDecoder(reply.Body).Decode(&set))
+	s.must(json.Unmarshal(data, &set))
 	s.expectSame("the key set", []struct{ N string }{{modulus}}, set.Keys)
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // turn is one call, from its arrival to its reply.
@@ -140,6 +142,7 @@ func (t *turn) reply(status int, body any) *Error {
 }
 
 func (t *turn) send(w http.ResponseWriter) {
+	t.replyHeader.Set("X-Ms-Request-Id", uuid.NewString())
 	if t.refusal != nil {
 		t.Status, t.replyBody = t.refusal.Status, t.errorBody(t.refusal)
 		t.replyHeader.Set("X-Ms-Error-Code", t.refusal.Code)

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"net/http"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,11 +18,11 @@ import (
 
 // checkIssuer makes sure that Entra ID could verify a token that the cluster has signed.
 func (c *azureCluster) checkIssuer(ctx context.Context) error {
-	discovery, err := c.fetch(ctx, c.Spec.IssuerURL+"/.well-known/openid-configuration")
+	discovery, err := c.fetch(c.Spec.IssuerURL+"/.well-known/openid-configuration")
 	if err != nil {
 		return err
 	}
-	keySet, err := c.fetch(ctx, discovery.Text("jwks_uri"))
+	keySet, err := c.fetch(discovery.Text("jwks_uri"))
 	if err != nil {
 		return err
 	}
@@ -33,22 +32,16 @@ func (c *azureCluster) checkIssuer(ctx context.Context) error {
 		c.checkPublished(ctx, keySet.Objects("keys")))
 }
 
-// fetch is anonymous, and reaches nothing but the emulator.
-func (c *azureCluster) fetch(ctx context.Context, url string) (document object, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+// fetch reads as anyone on the internet would.
+func (c *azureCluster) fetch(url string) (document object, err error) {
+	data, err := c.subscription.ReadBlob(url)
+	if err == nil {
+		err = json.Unmarshal(data, &document)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", url, err)
 	}
-	reply, err := c.emulator.Client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer reply.Body.Close()
-	if reply.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answers %s", url, reply.Status)
-	}
-	err = json.NewDecoder(reply.Body).Decode(&document)
-	return document, err
+	return document, nil
 }
 
 func (c *azureCluster) checkPublished(ctx context.Context, published []object) error {

@@ -58,7 +58,7 @@ func TestOneWrongValueKeepsAnAzureClusterUnavailable(t *testing.T) {
 		"the usual audience":     {func(s *azureSite) { s.federate("disk", 2, s.Issuer, "api://AzureADTokenExchange") }, identity, "controller-sa"},
 		"a trailing slash":       {func(s *azureSite) { s.federate("ingress", 0, s.Issuer+"/", "openshift") }, identity, "ingress-operator"},
 		"no role":                {func(s *azureSite) { s.delete(s.assignment("network")) }, identity, "network lacks the role"},
-		"a private container":    {func(s *azureSite) { s.setContainerAccess("None") }, issuer, "openid-configuration answers"},
+		"a private container":    {func(s *azureSite) { s.setContainerAccess("None") }, issuer, "cannot read"},
 		"an unpublished key":     {(*azureSite).newSigningKey, issuer, "does not publish the key"},
 		"a key as PKCS#8": {func(s *azureSite) {
 			der, err := x509.MarshalPKCS8PrivateKey(s.key)
