@@ -52,7 +52,7 @@ func TestWhatTheCLIMadeIsAdoptedFromTheInfraIDAlone(t *testing.T) {
 
 func TestAdoptedIdentitiesAreGivenAnIssuerOnceNoClusterRuns(t *testing.T) {
 	s := newSite(t)
-	worker := s.machine("demo-x1", "worker", s.runCLI(cli{name: "demo", id: "x1", issuer: "https://old.invalid"}), "x1")
+	worker := s.machine("demo-x1", s.runCLI(cli{name: "demo", id: "x1", issuer: "https://old.invalid"}), "x1")
 	h := s.adopter("x1")
 	trusted := func() string { return h.get(h.id("Federated credential", "ingress")).Text("properties", "issuer") }
 
@@ -118,7 +118,9 @@ func TestSuppliedValuesAreUsedAndNeverDeleted(t *testing.T) {
 		"an issuer and identities": func(h *hci) {
 			h.supplyIssuer(h.issuer(firstKey))
 			ids := h.runIAM(cli{name: "their", id: "own", issuer: h.spec.Infrastructure.IssuerURL})
-			h.supply().WorkloadIdentities.Ingress.ClientID = h.get(ids["ingress"]).Text("properties", "clientId")
+			h.federate(ids["ingress"], "too", h.spec.Infrastructure.IssuerURL, "system:serviceaccount:kube-system:capi-provider")
+			both := v1alpha1.AzureIdentity{ClientID: h.get(ids["ingress"]).Text("properties", "clientId")}
+			h.supply().WorkloadIdentities = v1alpha1.AzureWorkloadIdentities{Ingress: both, NodePoolManagement: both}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -183,7 +185,7 @@ func TestASuppliedIssuerMustPublishTheKeyAndIsNeverWritten(t *testing.T) {
 func TestASurveyFindsEachInfraIDWithItsResources(t *testing.T) {
 	s := newSite(t)
 	h := s.hci("ibis").do(infra.Apply)
-	s.machine("demo-x1", "worker", s.runCLI(cli{name: "demo", id: "x1", issuer: "https://old.invalid"}), "x1")
+	s.machine("demo-x1", s.runCLI(cli{name: "demo", id: "x1", issuer: "https://old.invalid"}), "x1")
 	s.runCLI(cli{name: "demo2", id: "x10", issuer: "https://old.invalid", group: "mine"})
 	far := s.hci("far")
 	far.spec.Platform.Azure.Location = "westeurope"

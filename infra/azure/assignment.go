@@ -44,7 +44,7 @@ func (l *look) assignmentID(a *actor, group, salt string) string {
 }
 
 func (l *look) actorAs(principal string) *actor {
-	if i := slices.IndexFunc(l.actors, func(a *actor) bool { return principal != "" && same(a.principal(), principal) }); i >= 0 {
+	if i := slices.IndexFunc(l.actors, func(a *actor) bool { return a.is(principal) }); i >= 0 {
 		return l.actors[i]
 	}
 	return nil
@@ -67,7 +67,7 @@ func (l *look) freeID(a *actor, group string) string {
 	id := l.assignmentID(a, group, "")
 	holder := principalIn(byID(l.assignments, id))
 	alive := l.actorAs(holder) != nil || slices.ContainsFunc(l.everyIdentity, func(i identity) bool { return same(val(i.is.PrincipalID), holder) })
-	if holder != "" && alive && !same(holder, a.principal()) {
+	if holder != "" && alive && !a.is(holder) {
 		return l.assignmentID(a, group, "-"+l.Mark())
 	}
 	return id
@@ -85,7 +85,7 @@ func (l *look) drawAssignments() {
 			continue
 		}
 		for _, current := range l.assignments {
-			if !a.supplied && l.actorAs(principalIn(current)) == a {
+			if !a.supplied && a.is(principalIn(current)) {
 				l.placeAssignment(a, current.ID, current, &infra.Node{Name: a.suffix + " on " + nameOf(val(current.is.Scope)), Note: noteSpare})
 			}
 		}
@@ -97,7 +97,7 @@ func (l *look) drawAssignment(a *actor, group string) {
 	id := l.freeID(a, group)
 	outdated := byID(l.assignments, id)
 	current := first(l.assignments, func(r assignment) bool {
-		return l.actorAs(principalIn(r)) == a && same(nameOf(val(r.is.RoleDefinitionID)), a.role) && same(val(r.is.Scope), l.groupID(group))
+		return a.is(principalIn(r)) && same(nameOf(val(r.is.RoleDefinitionID)), a.role) && same(val(r.is.Scope), l.groupID(group))
 	})
 	if current.exists() {
 		id = l.idOf(typeAssignment, group, current.Name)
@@ -124,7 +124,7 @@ func (l *look) drawAssignment(a *actor, group string) {
 func (l *look) placeAssignment(a *actor, id string, current assignment, n *infra.Node) {
 	n.Kind, n.Group, n.Needs, n.Delete, n.Mark = kindAssignment, v1alpha1.GroupIdentity, append(n.Needs, a.node), l.deleter(id), l.Mark()
 	switch {
-	case l.actorAs(principalIn(current)) != a:
+	case !a.is(principalIn(current)):
 	case !a.node.Supplied:
 		n.Mark = a.node.Mark
 	case val(current.is.Description) != l.signature() && l.Recorded(id) == "":

@@ -38,7 +38,8 @@ func (s *site) disk(group, name string, tags object) string {
 }
 
 // machine makes one as Cluster API does, with an interface and a disk.
-func (s *site) machine(group, name, subnet, infraID string) string {
+func (s *site) machine(group, subnet, infraID string) string {
+	const name = "worker"
 	tags := object{"sigs.k8s.io_cluster-api-provider-azure_cluster_" + infraID: "owned"}
 	return s.put(group, machines, name, object{"tags": tags, "properties": object{
 		"hardwareProfile": object{"vmSize": "Standard_D4s_v5"},
@@ -47,29 +48,26 @@ func (s *site) machine(group, name, subnet, infraID string) string {
 	}})
 }
 
-func (s *site) record(zone, name string) string {
+func (s *site) record(zone, name string) {
 	must(s.Put(zone+"/A/"+name, object{"properties": object{"TTL": 30, "ARecords": []any{object{"ipv4Address": "192.0.2.1"}}}}))
-	return zone + "/A/" + name
 }
 
-func (s *site) rule(securityGroup, name string, priority int, destination string) string {
+func (s *site) rule(securityGroup, name string, priority int, destination string) {
 	must(s.Put(securityGroup+"/securityRules/"+name, object{"properties": object{
 		"priority": priority, "direction": "Inbound", "access": "Allow", "protocol": "Tcp", "sourceAddressPrefix": "Internet",
 		"sourcePortRange": "*", "destinationAddressPrefix": destination, "destinationPortRange": "443",
 	}}))
-	return securityGroup + "/securityRules/" + name
 }
 
 func (s *site) federate(identity, name, issuer, subject string) {
 	must(s.Put(identity+"/federatedIdentityCredentials/"+name, object{"properties": object{"issuer": issuer, "subject": subject, "audiences": []any{"openshift"}}}))
 }
 
-func (s *site) assign(group, name, identity, role string) string {
+func (s *site) assign(group, name, identity, role string) {
 	must(s.Put(s.idOf(group, roles, name), object{"properties": object{
 		"principalId": s.get(identity).Text("properties", "principalId"), "principalType": "ServicePrincipal",
 		"roleDefinitionId": "/subscriptions/" + s.ID + "/providers/Microsoft.Authorization/roleDefinitions/" + role,
 	}}))
-	return s.idOf(group, roles, name)
 }
 
 // vnet makes a network with one subnet, behind the security group unless that is empty.
@@ -89,7 +87,7 @@ func (h *hci) runCluster() {
 	h.lease()
 	id, v, dns := h.HCI.InfraID(), h.values(), h.report.Infrastructure.DNS
 	owned := object{"kubernetes.io_cluster." + id: "owned"}
-	h.machine(v.ResourceGroup, "worker", v.SubnetID, id)
+	h.machine(v.ResourceGroup, v.SubnetID, id)
 	h.disk(v.ResourceGroup, "pvc-1", owned)
 	must(h.Put(h.idOf(v.ResourceGroup, "Microsoft.Compute/snapshots", "snap"), object{"location": h.location, "tags": owned, "properties": object{
 		"creationData": object{"createOption": "Copy", "sourceResourceId": h.idOf(v.ResourceGroup, disks, "pvc-1")},

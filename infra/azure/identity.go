@@ -29,6 +29,8 @@ func (a *actor) spare() bool { return a.optional || a.replaced }
 
 func (a *actor) principal() string { return val(a.identity.is.PrincipalID) }
 
+func (a *actor) is(principal string) bool { return principal != "" && same(a.principal(), principal) }
+
 func (l *look) suppliedClient(w *workload) string {
 	if w.ref == nil {
 		return ""

@@ -218,13 +218,13 @@ func (h *hci) verify() *hci {
 }
 
 // fails wants a Problem with the reason, whose message has all the words.
-func (h *hci) fails(op operation, reason string, words ...string) *infra.Problem {
+func (h *hci) fails(op operation, reason string, words ...string) infra.Problem {
 	h.t.Helper()
 	p := h.run(h.t.Context(), op)
 	if p == nil || p.Reason != reason || slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(strings.ToLower(p.Message()), strings.ToLower(w)) }) {
 		h.t.Fatalf("got %#v, want %s naming %q", p, reason, words)
 	}
-	return p
+	return *p
 }
 
 // refuses is fails, before any write.

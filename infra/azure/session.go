@@ -109,7 +109,7 @@ func (s *session) Do(request *policy.Request) (response *http.Response, err erro
 		if err := sleep(ctx, time.Until(notBefore)); err != nil {
 			return err
 		}
-		if response, err = s.send(request); err != nil {
+		if response, err = s.send(request); err != nil { //nolint:bodyclose // the pipeline has read and closed it
 			return s.explain(action, err)
 		}
 		if notBefore = time.Now().Add(retryAfter(response)); transient(response.StatusCode) {

@@ -58,7 +58,7 @@ func TestMachinesAndDataThatNoLeaseExplainsWaitForAnAdmin(t *testing.T) {
 			return h.disk("ibis-ibis", "data", object{"kubernetes.io_cluster.ibis": "owned"})
 		},
 		"a disk without the cluster's tag": func(h *hci) string { h.lease(); return h.disk("ibis-vnet-ibis", "data", nil) },
-		"a machine and no lease":           func(h *hci) string { return h.machine("ibis-ibis", "worker", h.values().SubnetID, "ibis") },
+		"a machine and no lease":           func(h *hci) string { return h.machine("ibis-ibis", h.values().SubnetID, "ibis") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newSite(t).hci("ibis").do(infra.Apply)
