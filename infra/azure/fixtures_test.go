@@ -64,8 +64,12 @@ func (s *site) federate(identity, name, issuer, subject string) {
 }
 
 func (s *site) assign(group, name, identity, role string) {
+	s.grant(group, name, s.get(identity).Text("properties", "principalId"), role)
+}
+
+func (s *site) grant(group, name, principal, role string) {
 	must(s.Put(s.idOf(group, roles, name), object{"properties": object{
-		"principalId": s.get(identity).Text("properties", "principalId"), "principalType": "ServicePrincipal",
+		"principalId": principal, "principalType": "ServicePrincipal",
 		"roleDefinitionId": "/subscriptions/" + s.ID + "/providers/Microsoft.Authorization/roleDefinitions/" + role,
 	}}))
 }

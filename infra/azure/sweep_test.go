@@ -18,6 +18,7 @@ func TestASweepShutsTheTeamOutAndThenRemovesAllThatItLeft(t *testing.T) {
 	issuer, disk := h.report.Infrastructure.IssuerURL, h.id("Managed identity", "disk")
 	theirs := h.put("theirs", identities, "backdoor", object{})
 	h.rule(h.values().SecurityGroupID, "office", 100, "*")
+	h.grant("ibis-ibis", uuid.NewString(), h.PrincipalID(), contributor)
 	h.record(h.zone, "*.apps.ibis2")
 	h.record(h.zone, "*.apps.xibis")
 	clean := h.Inventory()

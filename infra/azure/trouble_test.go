@@ -88,7 +88,7 @@ func TestIdentityWritesKeepWithinAzuresLimits(t *testing.T) {
 	h.cloud = newCloud()
 	h.Inject(azurecloud.IdentityWriteLimits())
 	h.do(infra.Apply)
-	// A busy machine can deliver two requests closer together than they were sent. Unpaced, more than ten are refused.
+	// A busy machine can deliver two requests closer together than they were sent.
 	if refused := slices.DeleteFunc(h.Calls(), func(c azurecloud.Call) bool { return c.Status != http.StatusTooManyRequests }); len(refused) > 3 {
 		t.Errorf("%d writes were throttled", len(refused))
 	}

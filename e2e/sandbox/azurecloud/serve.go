@@ -46,7 +46,7 @@ func newTurn(method string, u *url.URL, header http.Header, body []byte) *turn {
 			Method: method, Path: u.Path, Query: u.Query(), Body: string(body), Status: http.StatusOK,
 			Write: method == http.MethodPut || method == http.MethodPatch || method == http.MethodDelete,
 		},
-		url: u, header: header, replyHeader: http.Header{},
+		url: u, header: header, replyHeader: http.Header{"X-Ms-Request-Id": {uuid.NewString()}},
 		errorBody: func(e *Error) any { return Object{"error": e} },
 	}
 }
