@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -62,7 +63,7 @@ func TestAnOrphanIsFoundAdoptedAndOnlyThenDestroyed(t *testing.T) {
 		b.click("Search")
 		b.see(h.Name)
 		b.press(`document.querySelector("main summary")`)
-		b.see(*idOf(t, h, c.network))
+		b.await(`document.body.innerText.toLowerCase().includes(` + quote(strings.ToLower(*idOf(t, h, c.network))) + `)`) // Azure spells IDs in any case
 		b.look("orphans")
 		b.click("Adopt " + h.Name)
 		b.at(h.Name)

@@ -76,7 +76,8 @@ func (azure) values() []topic {
 func (azure) poolZones(entry catalog.Entry) []ui.Option {
 	zones := []string{"1", "2", "3"}
 	if offerings := entry.HCI.Status.Offerings; len(offerings) > 0 {
-		zones = slices.Sorted(slices.Values(items(each(offerings, func(o v1alpha1.Offering) string { return o.Zone })...)))
+		usable := where(offerings, func(o v1alpha1.Offering) bool { return o.Zone != "" && len(o.MachineSizes) > 0 })
+		zones = slices.Sorted(slices.Values(each(usable, func(o v1alpha1.Offering) string { return o.Zone })))
 	}
 	return append([]ui.Option{{Label: "No zone"}}, each(zones, func(zone string) ui.Option { return ui.Option{Value: zone, Label: "Zone " + zone} })...)
 }
