@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -80,19 +79,12 @@ func validateValues(hci *HCI, spec *field.Path) field.ErrorList {
 		if values == nil {
 			return field.ErrorList{field.Required(spec.Child("cloudProvider", "name"), "pick a credential, or enter the values of existing infrastructure")}
 		}
-		const why = "is needed, since there is no credential to find it with"
 		if hci.Spec.BaseDomain == "" {
-			errs = append(errs, field.Required(spec.Child("baseDomain"), "a base domain "+why))
-		}
-		if values.IssuerURL == "" {
-			errs = append(errs, field.Required(path.Child("issuerURL"), "the OIDC issuer's URL "+why))
+			errs = append(errs, field.Required(spec.Child("baseDomain"), "a base domain is needed, since there is no credential to take it from"))
 		}
 	}
 	if values == nil {
 		return errs
-	}
-	if issuer, err := url.Parse(values.IssuerURL); values.IssuerURL != "" && (err != nil || issuer.Scheme != "https" || issuer.Host == "") {
-		errs = append(errs, field.Invalid(path.Child("issuerURL"), values.IssuerURL, "enter a URL that begins with https://"))
 	}
 	for i, network := range values.Networking.MachineNetwork {
 		if prefix, err := netip.ParsePrefix(network.CIDR); err != nil || prefix != prefix.Masked() {
