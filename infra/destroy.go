@@ -59,17 +59,23 @@ func (o *operation) remove(ctx context.Context, g *Graph) (again bool, err error
 	if len(m.doomed) == 0 {
 		return false, nil
 	}
-	if problem := m.unexplained(); problem != nil {
-		return false, problem
+	nodes, unexplained := g.Nodes, m.unexplained()
+	if unexplained != nil {
+		if nodes = m.revocations(); len(nodes) == 0 {
+			return false, unexplained
+		}
 	}
 	if err := o.store(ctx, o.extend(*o.Record, only(g.Nodes, o.supplied))); err != nil {
 		return false, err
 	}
 
-	walk(g.Nodes, deleteOrder(g.Nodes), func(n, obstacle *Node) bool { return m.visit(ctx, n, obstacle) })
+	walk(nodes, deleteOrder(nodes), func(n, obstacle *Node) bool { return m.visit(ctx, n, obstacle) })
 	o.report = m.report()
 	if problem, stale := m.outcome(g); problem != nil {
 		return stale, problem
+	}
+	if unexplained != nil {
+		return false, unexplained
 	}
 	// This is the outcome only if no later pass finds the cloud empty.
 	return true, &Problem{
@@ -110,7 +116,7 @@ func leftoverState(n *Node) (v1alpha1.ResourceState, string) {
 	case n.Role == Obstacle:
 		return v1alpha1.StateBlocking, "It is not this HCI's, and is in the way."
 	case n.Unexplained:
-		return v1alpha1.StateUnexplained, "It has the cluster's tag or name, but no cluster that was leased here explains it."
+		return v1alpha1.StateUnexplained, "No cluster that was leased here explains it."
 	}
 	return v1alpha1.StatePending, "A cluster left it."
 }
@@ -128,6 +134,11 @@ func (m *removal) unexplained() *Problem {
 		Step:      "delete " + nodes[0].String(),
 		BlockerID: nodes[0].ID,
 	}
+}
+
+// revocations returns what shuts a departed cluster's team out. Without a lease, it may be a running cluster's access.
+func (m *removal) revocations() []*Node {
+	return only(m.doomed, func(n *Node) bool { return n.Revokes && !m.LeasedSince.IsZero() })
 }
 
 // visit deletes one node, and reports whether what it needed or held is free to go.

@@ -73,6 +73,8 @@ type Node struct {
 	Pinned bool
 	// Unexplained marks a leftover that goes only once an admin confirms.
 	Unexplained bool
+	// Revokes marks a leftover that gives a departed cluster's team access. It does not wait for that confirmation.
+	Revokes bool
 	// Intent names the part of the spec that asks for this, if that part can be edited.
 	// The drift policy applies to a node only once its intent has been built.
 	Intent string

@@ -81,7 +81,8 @@ func (l *look) drawOtherCredentials() {
 	for _, a := range l.actors {
 		for _, c := range a.credentials {
 			if l.owns(a.node) && l.node(c.ID) == nil {
-				l.leftover(kindCredential, c.ID).Holds = []*infra.Node{a.node}
+				n := l.leftover(kindCredential, c.ID)
+				n.Holds, n.Revokes = []*infra.Node{a.node}, true
 			}
 		}
 	}

@@ -38,6 +38,7 @@ const (
 	kindRecord        = "DNS record"
 	kindKeySet        = "Key set"
 	kindPeering       = "Peering"
+	kindRouting       = "Subnet routing"
 )
 
 const noteSpare = "No cluster that Berth launches needs it. It is deleted with the HCI."
@@ -66,6 +67,7 @@ func (l *look) draw() {
 	if l.wantsLeftovers() && !l.lost() {
 		l.drawLeftovers()
 	}
+	l.drawStaleKeys()
 	l.graph.Preflight, l.graph.Infrastructure = l.preflight, l.infrastructure
 }
 
@@ -103,7 +105,7 @@ func (l *look) place(id string, it item, n *infra.Node) *infra.Node {
 
 // placeTagged is place for a resource that takes tags. Unless it says otherwise, it is deleted by its ID.
 func (l *look) placeTagged(id string, it item, n *infra.Node) *infra.Node {
-	n.Mark, n.Needs = l.markOf(it), append(n.Needs, l.nodesOf(l.groupID(groupOf(id)))...)
+	n.Mark, n.Needs = l.markOf(id, it), append(n.Needs, l.nodesOf(l.groupID(groupOf(id)))...)
 	if n.Name == "" {
 		n.Name = nameOf(id)
 	}

@@ -90,8 +90,8 @@ func (l *look) needsIdentityGroup(name string) bool {
 
 // deleteGroup looks once more, since Azure would delete whatever has arrived in the group meanwhile.
 func (l *look) deleteGroup(ctx context.Context, id string) error {
-	contents, err := list[item](ctx, l.session, contentsOf(id))
-	if err != nil {
+	var contents []item
+	if err := concurrently(ctx, listing(l.session, contentsOf(id), &contents), func(ctx context.Context) error { return l.checkSight(ctx, id) }); err != nil {
 		return err
 	}
 	for _, it := range contents {
@@ -103,4 +103,16 @@ func (l *look) deleteGroup(ctx context.Context, id string) error {
 		}
 	}
 	return l.deleter(id)(ctx)
+}
+
+// checkSight fails if a group may hold something that the credential cannot see. One that is gone has no permissions.
+func (l *look) checkSight(ctx context.Context, id string) error {
+	granted, err := l.permissionsOn(ctx, nameOf(id))
+	if err != nil || len(granted) == 0 || seesAll(granted) {
+		return err
+	}
+	return &infra.Problem{
+		Reason: reasonPermissionDenied, Field: fieldCredential, Remedy: remedyRole + " Or delete the group yourself.",
+		Cause: fmt.Sprintf("The credential %s lacks %s, so Berth cannot tell that the group %s is empty.", l.Credential.Name(), readAll, nameOf(id)),
+	}
 }

@@ -149,7 +149,7 @@ func (l *look) drawStaleKeys() {
 	}
 	others := l.graph.With(infra.Leftover)
 	n := l.leftover(kindKeySet, l.issuerURL()+"/"+keySetPath)
-	n.Holds, n.Delete = others, l.publish
+	n.Holds, n.Delete, n.Revokes = others, l.publish, true
 }
 
 func (l *look) publish(ctx context.Context) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/berth-hcp/berth/infra"
+	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
 
 // The order in which a cluster's resources can go, since each may use those of a later turn.
@@ -60,14 +61,22 @@ func (l *look) drawLeftovers() {
 	l.drawRecords()
 	l.drawOtherCredentials()
 	l.drawOtherAssignments()
-	l.drawStaleKeys()
 	if l.purpose == infra.ToDestroy {
 		l.drawObstacles()
+	} else {
+		l.drawConnections()
 	}
 }
 
 func (l *look) leftover(kind, id string) *infra.Node {
 	return l.add(id, &infra.Node{Role: infra.Leftover, Kind: kind, Name: nameOf(id), ID: id, Delete: l.deleter(id)})
+}
+
+// doubtful adds a leftover that may as well be an admin's work, so that no lease explains it.
+func (l *look) doubtful(kind, id string) *infra.Node {
+	n := l.leftover(kind, id)
+	n.Unexplained = !l.Explains(id, time.Time{})
+	return n
 }
 
 // hasClusterTag knows the tags of Cluster API, of OpenShift's operators and of the cloud provider.
@@ -83,6 +92,13 @@ func (l *look) isClusters(it item, ownGroup bool) bool {
 		ownGroup && (it.Tags.get("k8s-azure-created-by") != "" || kind == kindDisk && strings.HasSuffix(strings.ToLower(it.Name), "_osdisk"))
 }
 
+// suspects reports whether something without a cluster's signs, in a group of the HCI's, may still be a team's.
+// A cluster's admin can make anything where the cluster has roles, and the next team must not be handed it.
+// With no next team, most of it is simply in the way.
+func (l *look) suspects(g *group, s species) bool {
+	return s.precious && s.kind != kindAccount || l.purpose != infra.ToDestroy && g.part == v1alpha1.GroupNetwork
+}
+
 // drawContents finds what clusters left in the groups.
 func (l *look) drawContents() {
 	var byTurn [turns][]*infra.Node
@@ -90,19 +106,22 @@ func (l *look) drawContents() {
 		groupID := l.groupID(g.name)
 		own := l.owns(l.node(groupID))
 		for _, it := range g.contents {
-			s, made := speciesOf(it.ID), it.CreatedTime
 			if l.node(it.ID) != nil || it.ID != topOf(it.ID) || l.isSupplied(it.ID) {
 				continue
 			}
-			if !l.isClusters(it, own) {
-				// A cluster's admin can start a machine without a tag, and it must not be handed to the next team.
-				if made = (time.Time{}); !own || !s.precious || s.kind == kindAccount {
-					continue
-				}
-			}
 			// The ID is spelled the same in every look, for an admin's confirmation to match.
-			n := l.leftover(s.kind, l.idOf(typeOf(it.ID), g.name, nameOf(it.ID)))
-			n.Unexplained, n.Holds = s.precious && !l.Explains(n.ID, made), l.nodesOf(groupID)
+			s, id := speciesOf(it.ID), l.idOf(typeOf(it.ID), g.name, nameOf(it.ID))
+			var n *infra.Node
+			switch {
+			case l.isClusters(it, own):
+				n = l.leftover(s.kind, id)
+				n.Unexplained = s.precious && !l.Explains(id, it.CreatedTime)
+			case own && l.suspects(g, s):
+				n = l.doubtful(s.kind, id)
+			default:
+				continue
+			}
+			n.Holds = l.nodesOf(groupID)
 			if s.turn <= turnBalancers {
 				n.Holds = append(n.Holds, l.nodesOf(l.layout.SubnetID, l.layout.SecurityGroupID, l.balancerID())...)
 			}

@@ -12,9 +12,12 @@ import (
 	"github.com/berth-hcp/berth/infra"
 )
 
+// readAll is needed because Azure's list of a group silently leaves out what the caller may not read.
+const readAll = "*/read"
+
 // actionsToCreate holds what it takes to create each kind.
 var actionsToCreate = map[string][]string{
-	kindGroup:         {typeGroup + "/write"},
+	kindGroup:         {typeGroup + "/write", readAll},
 	kindSecurityGroup: {typeSecurityGroup + "/write"},
 	kindVNet:          {typeVNet + "/write"},
 	kindSubnet:        {typeSubnet + "/write", typeSecurityGroup + "/join/action"},
@@ -37,7 +40,7 @@ func (l *look) checkPermissions(ctx context.Context) (string, *infra.Problem, er
 	if l.record.PublicZoneID == "" {
 		return "", nil, untold("the credential's permissions")
 	}
-	granted, err := list[armauthorization.Permission](ctx, l.session, l.allOf("Microsoft.Authorization/permissions", groupOf(l.record.PublicZoneID)))
+	granted, err := l.permissionsOn(ctx, groupOf(l.record.PublicZoneID))
 	if err != nil {
 		return "", nil, err
 	}
@@ -61,6 +64,20 @@ func (l *look) checkPermissions(ctx context.Context) (string, *infra.Problem, er
 		Reason: reasonPermissionDenied, Field: fieldCredential, Remedy: remedyRole,
 		Cause: fmt.Sprintf("The credential %s may not perform %s.", l.Credential.Name(), actions),
 	}, nil
+}
+
+func (s *session) permissionsOn(ctx context.Context, group string) ([]armauthorization.Permission, error) {
+	return list[armauthorization.Permission](ctx, s, s.allOf("Microsoft.Authorization/permissions", group))
+}
+
+// seesAll reports whether some role grants every read, and takes none back.
+func seesAll(granted []armauthorization.Permission) bool {
+	mayHide := func(pattern *string) bool {
+		return strings.HasSuffix(val(pattern), "*") || strings.HasSuffix(strings.ToLower(val(pattern)), "read")
+	}
+	return allows(slices.DeleteFunc(slices.Clone(granted), func(p armauthorization.Permission) bool {
+		return slices.ContainsFunc(p.NotActions, mayHide)
+	}), readAll)
 }
 
 func allows(granted []armauthorization.Permission, action string) bool {

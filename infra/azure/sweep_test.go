@@ -158,3 +158,93 @@ func TestAnHCIThatWasTakenOverDestroysNothing(t *testing.T) {
 		t.Errorf("the network is not shown as kept: %v", former.report.Resources)
 	}
 }
+
+func TestAGroupIsNotDeletedByACredentialThatCannotSeeAllOfIt(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	theirs := h.disk("ibis-ibis", "theirs", nil)
+	h.Deny("Microsoft.Compute/*")
+	h.fails(infra.Destroy, "PermissionDenied", "*/read")
+	h.Deny()
+	h.AllowOnly("Microsoft.Resources/*", "Microsoft.Authorization/*", "Microsoft.Network/*", "Microsoft.Storage/*", "Microsoft.ManagedIdentity/*")
+	h.fails(infra.Destroy, "PermissionDenied", "*/read")
+	equal(t, "the unseen disk is there", h.has(theirs), true)
+}
+
+func TestADepartedTeamIsShutOutWhileItsLeftoversWaitForAnAdmin(t *testing.T) {
+	h := newSite(t).hci("ibis").do(infra.Apply)
+	issuer := h.report.Infrastructure.IssuerURL
+	h.runCluster()
+	disk := h.disk("ibis-ibis", "data", nil)
+	waiting, since := h.Inventory(), h.LeasedSince
+	h.federate(h.id("Managed identity", "disk"), "pipeline", "https://ci.invalid", "pipeline")
+
+	h.IssuerKey, h.LeasedSince = secondKey, time.Time{} // without a lease, the key may be a running cluster's
+	h.refuses(infra.Sweep, v1alpha1.ReasonUnexplainedMachines)
+
+	h.LeasedSince = since
+	h.fails(infra.Sweep, v1alpha1.ReasonUnexplainedMachines, disk)
+	h.holds(waiting)
+	equal(t, "keys", h.publishedKeys(issuer), []string{kidOf(secondKey)})
+}
+
+func TestMarksThatAClusterChangedAreDriftAndNoTakeover(t *testing.T) {
+	t.Parallel()
+	for _, tag := range []string{ownerTag, "hci.hypershift.openshift.io_infra-id"} {
+		t.Run(tag, func(t *testing.T) {
+			h := newSite(t).hci("ibis").do(infra.Apply)
+			issuer, clean := h.report.Infrastructure.IssuerURL, h.Inventory()
+			marked := []string{h.GroupID("ibis-ibis"), h.id("Load balancer", ""), h.id("Public IP", "")}
+			retag := func() {
+				for _, id := range marked {
+					h.edit(id, "other", "tags", tag)
+				}
+			}
+			h.runCluster()
+			retag()
+			h.IssuerKey = secondKey
+			h.do(infra.Sweep).holds(clean)
+			equal(t, "keys", h.publishedKeys(issuer), []string{kidOf(secondKey)})
+			h.do(infra.Apply).verify()
+			equal(t, "the tag is still wrong", h.get(marked[0]).Text("tags", tag) == "other", false)
+			retag()
+			h.do(infra.Destroy).holds(h.bare)
+		})
+	}
+}
+
+func TestWhatATeamMayHaveAddedIsNotHandedToTheNext(t *testing.T) {
+	t.Parallel()
+	for name, leave := range map[string]func(h *hci, theirs string){
+		"an untagged storage account": func(h *hci, _ string) {
+			h.put("ibis-ibis", accounts, "data"+h.ID[:8], object{"kind": "StorageV2", "sku": object{"name": "Standard_LRS"}})
+		},
+		"an identity beside the network": func(h *hci, _ string) { h.put("ibis-vnet-ibis", identities, "theirs", object{}) },
+		"a peering": func(h *hci, theirs string) {
+			must(h.Put(h.values().VNetID+"/virtualNetworkPeerings/theirs", object{"properties": object{"remoteVirtualNetwork": ref(theirs)}}))
+		},
+		"a link to the private zone": func(h *hci, theirs string) {
+			must(h.Put(h.id("Private zone", "")+"/virtualNetworkLinks/theirs",
+				object{"location": "global", "properties": object{"virtualNetwork": ref(theirs), "registrationEnabled": false}}))
+		},
+		"a route table on the subnet": func(h *hci, _ string) {
+			h.edit(h.values().SubnetID, ref(h.idOf("dns", network+"routeTables", "theirs")), "properties", "routeTable")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newSite(t).hci("ibis").do(infra.Apply)
+			theirs, _ := h.vnet("dns", "theirs", "nodes", "10.9", "")
+			clean := h.Inventory()
+			h.lease()
+			leave(h, theirs)
+
+			left := h.verify().report.Leftovers
+			if len(left) != 1 || left[0].State != v1alpha1.StateUnexplained {
+				t.Fatalf("got the leftovers %v, want one that is unexplained", left)
+			}
+			h.refuses(infra.Sweep, v1alpha1.ReasonUnexplainedMachines, left[0].ID)
+			h.Confirmed = []string{left[0].ID}
+			h.do(infra.Sweep).verify().holds(clean)
+			equal(t, "leftovers", len(h.report.Leftovers), 0)
+		})
+	}
+}

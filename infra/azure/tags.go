@@ -61,19 +61,34 @@ func (l *look) ownTags() tags {
 }
 
 // markOf keeps an HCI from a neighbour whose names meet its own, as those of a and b-c meet those of a-b and c.
-func (l *look) markOf(it item) string {
-	id := it.Tags.get(tagInfraID)
-	if id == "" || id == l.HCI.InfraID() {
+func (l *look) markOf(id string, it item) string {
+	if l.Recorded(id) == v1alpha1.OriginCreated && l.stillOurs() {
+		return l.Mark() // whatever its tags say is drift
+	}
+	infraID := it.Tags.get(tagInfraID)
+	if infraID == "" || infraID == l.HCI.InfraID() {
 		return it.Tags.get(tagOwner)
 	}
-	if !l.isSupplied(it.ID) && l.Recorded(it.ID) == "" {
+	if !l.isSupplied(id) && l.Recorded(id) == "" {
 		l.check(infra.Failed("Infra ID", &infra.Problem{
 			Reason: v1alpha1.ReasonInfraIDConflict, Field: "spec.subDomain", BlockerID: it.ID,
-			Cause:  fmt.Sprintf("%s has a name that this HCI needs, but belongs to the infra ID %s.", it.ID, id),
+			Cause:  fmt.Sprintf("%s has a name that this HCI needs, but belongs to the infra ID %s.", it.ID, infraID),
 			Remedy: "Create the HCI with another subdomain or infra ID.",
 		}))
 	}
-	return id + " of " + it.Tags.get(tagOwner)
+	return infraID + " of " + it.Tags.get(tagOwner)
+}
+
+// stillOurs reports that no other HCI has taken over, by the mark of a group whose tags no cluster can write.
+func (l *look) stillOurs() bool {
+	for _, part := range []string{partIdentity, partSecurityGroup} {
+		for _, g := range l.groups {
+			if owner := g.found.Tags.get(tagOwner); same(g.name, l.names.with(part)) && owner != "" {
+				return owner == l.Mark()
+			}
+		}
+	}
+	return false
 }
 
 // keepTags adds the setting that keeps the user's tags and Berth's on a resource. It leaves all others.

@@ -47,7 +47,7 @@ func listGroups(t *turn) *Error {
 }
 
 // listResources lists what has a location of its own, and so no subnet, record,
-// credential, container or role assignment.
+// credential, container or role assignment. It silently leaves out what the caller may not read.
 func listResources(t *turn) *Error {
 	if _, err := t.holder(); err != nil {
 		return err
@@ -60,7 +60,7 @@ func listResources(t *turn) *Error {
 		}
 	}
 	found := t.s.where(func(r *resource) bool {
-		return r.kind.place != nowhere && r.kind.typ != typeGroup && within(r.id, t.target.holder) && r.passes(terms)
+		return r.kind.place != nowhere && r.kind.typ != typeGroup && within(r.id, t.target.holder) && r.passes(terms) && t.may(r.kind.typ+"/read")
 	})
 	return t.page(found, func(r *resource) Object {
 		summary := t.s.summary(r, t.Query.Get("$expand"))

@@ -12,7 +12,7 @@ import (
 // followed by the role and the name of its identity, or its principal ID if that
 // is no identity's. A zone's own NS and SOA records are left out.
 //
-// The kinds are group, security-group, security-rule, vnet, subnet, public-ip,
+// The kinds are group, security-group, security-rule, vnet, subnet, peering, public-ip,
 // load-balancer, frontend, network-interface, private-endpoint, vm, disk,
 // snapshot, zone, record, private-zone, private-record, link, identity,
 // federated-credential, role-assignment, storage-account, container and blob.

@@ -49,6 +49,10 @@ func networkKinds() []*kind {
 			model: model[armnetwork.Subnet], admit: admitSubnet, inUseCode: "InUseSubnetCannotBeDeleted",
 			refs: []ref{{path: "properties.networkSecurityGroup", to: typeNSG, join: true, back: "properties.subnets"}},
 		},
+		{
+			typ: typeVNet + "/virtualNetworkPeerings", label: "peering", parent: typeVNet, inline: true, keptIfOmitted: true,
+			model: model[armnetwork.VirtualNetworkPeering],
+		},
 		network(kind{
 			typ: typePublicIP, label: "public-ip", model: model[armnetwork.PublicIPAddress],
 			admit: admitPublicIP, inUseCode: "PublicIPAddressCannotBeDeleted",
