@@ -23,7 +23,10 @@ func (s *Service) blueprint(ctx context.Context, user access.User, launch Launch
 	if err != nil {
 		return blueprint{}, err
 	}
-	b := blueprint{site: s.site(hci), Launch: launch, requester: user.Name}
+	b := blueprint{Launch: launch, requester: user.Name}
+	if b.site, err = s.site(hci); err != nil {
+		return b, err
+	}
 	releases, restricted, err := s.Hub.Releases(ctx)
 	if err != nil {
 		return b, err

@@ -48,7 +48,10 @@ func (s *Service) describe(ctx context.Context, viewer *access.Viewer, hc *hyper
 	if f.lease == nil {
 		hci = nil // naming an HCI tells nothing about it
 	} else {
-		c.Infrastructure, c.Region = hci.Key(), s.site(hci).cloud.Region(hci)
+		c.Infrastructure = hci.Key()
+		if at, err := s.site(hci); err == nil {
+			c.Region = at.cloud.Region(hci)
+		}
 		if besideCredential(hci, hc.Namespace) {
 			c.Warning = besideCredentialWarning
 		}

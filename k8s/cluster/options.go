@@ -44,7 +44,10 @@ func (s *Service) Options(ctx context.Context, user access.User, namespace, name
 	if err != nil {
 		return Options{}, err
 	}
-	at := s.site(hci)
+	at, err := s.site(hci)
+	if err != nil {
+		return Options{}, err
+	}
 	releases = slices.DeleteFunc(releases, func(r hub.Release) bool { return at.checkRelease(r) != nil })
 	options := Options{
 		Namespaces: namespaces, Releases: releases, AnyRelease: !restricted,
@@ -57,8 +60,13 @@ func (s *Service) Options(ctx context.Context, user access.User, namespace, name
 	return options, nil
 }
 
-func (s *Service) site(hci *catalog.HCI) site {
-	return site{hci: hci, cloud: s.Hub.Cloud(hci.Spec.Platform.Type)}
+// site refuses an HCI of a platform that only a newer Berth knows, as during an upgrade.
+func (s *Service) site(hci *catalog.HCI) (site, error) {
+	cloud := s.Hub.Cloud(hci.Spec.Platform.Type)
+	if cloud == nil {
+		return site{}, notAvailable(hci)
+	}
+	return site{hci: hci, cloud: cloud}, nil
 }
 
 // besideCredential counts a signing key, which opens the cloud as a credential does.

@@ -51,6 +51,12 @@ func read(ctx context.Context, h *hub.Hub, namespace string, ref *v1alpha1.Secre
 
 // Cloud returns the credential of an HCI that names one.
 func (s Secrets) Cloud(cloud infra.Platform) (infra.Credential, error) {
+	if cloud == nil {
+		return infra.Credential{}, &infra.Problem{
+			Reason: v1alpha1.ReasonInvalidSpec, Field: "spec.platform.type",
+			Cause: fmt.Sprintf("This Berth does not know platform %q.", s.hci.Spec.Platform.Type), Remedy: "Upgrade it.",
+		}
+	}
 	name := s.hci.Spec.CloudProvider.Name
 	if s.Provider == nil {
 		return infra.Credential{}, &infra.Problem{
