@@ -259,7 +259,7 @@ spec:
                         properties:
                           cloud:
                             description: cloud defaults to the credential's, else
-                              to AzurePublicCloud.
+                              to the one that the location is in.
                             enum:
                             - AzurePublicCloud
                             - AzureUSGovernmentCloud
@@ -869,7 +869,7 @@ spec:
                         properties:
                           cloud:
                             description: cloud defaults to the credential's, else
-                              to AzurePublicCloud.
+                              to the one that the location is in.
                             enum:
                             - AzurePublicCloud
                             - AzureUSGovernmentCloud
