@@ -89,9 +89,9 @@ linters:
     generated: strict
     rules:
       # Tests and the sandbox run programs, open files and call servers of their own making.
-      - path: ^e2e/|_test\.go$
+      - path: (^|/)e2e/|_test\.go$
         linters: [gosec]
-      - path: ^e2e/|_test\.go$
+      - path: (^|/)e2e/|_test\.go$
         linters: [errcheck]
         text: Close` is not checked
 

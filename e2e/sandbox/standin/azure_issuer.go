@@ -18,7 +18,7 @@ import (
 
 // checkIssuer makes sure that Entra ID could verify a token that the cluster has signed.
 func (c *azureCluster) checkIssuer(ctx context.Context) error {
-	discovery, err := c.fetch(c.Spec.IssuerURL+"/.well-known/openid-configuration")
+	discovery, err := c.fetch(c.Spec.IssuerURL + "/.well-known/openid-configuration")
 	if err != nil {
 		return err
 	}
