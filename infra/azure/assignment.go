@@ -3,6 +3,7 @@ package azure
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
 	"github.com/google/uuid"
@@ -10,6 +11,8 @@ import (
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 )
+
+const signaturePrefix = "Made by Berth for "
 
 type assignment = found[armauthorization.RoleAssignmentProperties]
 
@@ -74,7 +77,7 @@ func (l *look) freeID(a *actor, group string) string {
 }
 
 // signature marks an assignment, which takes no tags.
-func (l *look) signature() string { return "Made by Berth for " + l.Mark() }
+func (l *look) signature() string { return signaturePrefix + l.Mark() }
 
 func (l *look) drawAssignments() {
 	for _, a := range l.actors {
@@ -133,16 +136,16 @@ func (l *look) placeAssignment(a *actor, id string, current assignment, n *infra
 	l.place(id, current.item, n)
 }
 
-// drawOtherAssignments finds those that Berth did not make, to the HCI's identities or on its groups. It spares the credential's own.
+// drawOtherAssignments finds those to the HCI's identities that no HCI made, and those of its own that it needs no more.
+// Grants to others on its groups stay: no role of a cluster's can write one.
 func (l *look) drawOtherAssignments() {
 	for _, r := range l.assignments {
-		if l.node(r.ID) != nil || same(principalIn(r), l.caller) {
+		a, description := l.actorAs(principalIn(r)), val(r.is.Description)
+		ours := description == l.signature()
+		if l.node(r.ID) != nil || !ours && strings.HasPrefix(description, signaturePrefix) {
 			continue
 		}
-		group, a := l.node(l.groupID(groupOf(val(r.is.Scope)))), l.actorAs(principalIn(r))
-		// One on a single resource belongs with that, and goes with it.
-		onGroup := l.owns(group) && same(group.ID, val(r.is.Scope))
-		if onGroup || a != nil && l.owns(a.node) || val(r.is.Description) == l.signature() && l.Recorded(r.ID) != "" {
+		if a != nil && l.owns(a.node) || ours && l.Recorded(r.ID) != "" {
 			n := l.leftover(kindAssignment, r.ID)
 			n.Name, n.Holds = principalIn(r)+" on "+nameOf(val(r.is.Scope)), l.nodesOf(val(r.is.Scope))
 			if a != nil {

@@ -21,6 +21,7 @@ import (
 const (
 	discoveryPath = ".well-known/openid-configuration"
 	keySetPath    = "openid/v1/jwks"
+	noKeys        = `{"keys":[]}`
 
 	maxDocumentBytes = 256 << 10
 	fetchTimeout     = 10 * time.Second

@@ -71,9 +71,14 @@ func (l *look) drawCredential(a *actor, account serviceAccount) {
 // mayServeAnother reports whether an adopted identity may be in use by a cluster that has its own issuer.
 func (l *look) mayServeAnother(a *actor) bool {
 	adopted := l.Recorded(a.id) == v1alpha1.OriginAdopted || !l.Holds(a.id, a.node.Mark)
-	return adopted && (l.InUse || slices.ContainsFunc(l.groups[0].contents, func(it item) bool {
+	return adopted && (l.InUse || l.hasMachines())
+}
+
+// hasMachines reports whether the main group has a cluster's. It is known only while no cluster runs here.
+func (l *look) hasMachines() bool {
+	return slices.ContainsFunc(l.groups[0].contents, func(it item) bool {
 		return same(typeOf(it.ID), typeMachine) && hasClusterTag(it, l.names.id)
-	}))
+	})
 }
 
 // drawOtherCredentials finds each way to act as the HCI's identities that Berth did not make.

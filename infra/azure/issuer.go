@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
@@ -59,7 +60,7 @@ func (l *look) readIssuer(ctx context.Context) error {
 		return err
 	}
 	reads := []task{getting(l.session, l.containerID(), &i.container)}
-	if l.purpose != infra.ToDestroy {
+	if l.purpose != infra.ToDestroy || !l.LeasedSince.IsZero() {
 		reads = append(reads, l.fetching(i.url()+"/"+discoveryPath, &i.published.discovery), l.fetching(i.url()+"/"+keySetPath, &i.published.keySet))
 	}
 	return concurrently(ctx, reads...)
@@ -134,28 +135,61 @@ func (l *look) drawContainer(account, open *infra.Node) {
 		func(ctx context.Context) error { return l.patch(ctx, id, readable) }, open)
 
 	current := l.IssuerKey != nil && l.issuer.published == documentsFor(l.issuerURL(), l.IssuerKey)
-	setting := l.require(n, current, "Its documents are not those of the signing key.", l.publish, open)
+	drift, repair := "Its documents are not those of the signing key.", l.publish
+	if l.servesAnotherKey() {
+		drift, repair = "It publishes another key, and a cluster may be running on that. Name that key in "+fieldSigningKey+", or delete the cluster.", nil
+	}
+	setting := l.require(n, current, drift, repair, open)
 	if l.IssuerKey != nil {
-		setting.Intent = "key/" + keyID(l.IssuerKey) // a new key is no drift, so every policy publishes it
+		setting.Intent = l.keyIntent()
 	}
 }
 
+// keyIntent makes a new key no drift, so that every policy publishes it.
+func (l *look) keyIntent() string { return "key/" + keyID(l.IssuerKey) }
+
+// servesAnotherKey reports whether publishing the key could lock a cluster out: one that runs here
+// and was never given it, or one on another hub, of which only the machines tell.
+func (l *look) servesAnotherKey() bool {
+	if keys := l.issuer.published.keySet; l.IssuerKey == nil || keys == "" || keys == documentsFor(l.issuerURL(), l.IssuerKey).keySet {
+		return false
+	}
+	if l.InUse {
+		return !slices.Contains(val(l.Record).Built, l.keyIntent())
+	}
+	return l.hasMachines()
+}
+
 // drawStaleKeys makes all other leftovers wait until the departed cluster's key is worthless.
+// A destroy has no next key, and withdraws the old one only if it must wait for an admin.
 func (l *look) drawStaleKeys() {
-	published := l.issuer.published
-	if l.purpose != infra.ToSweep || l.IssuerKey == nil || !l.owns(l.node(l.containerID())) ||
-		published.keySet == "" || published == documentsFor(l.issuerURL(), l.IssuerKey) {
+	published, others := l.issuer.published, l.graph.With(infra.Leftover)
+	var want documents
+	switch {
+	case !l.owns(l.node(l.containerID())) || published.keySet == "":
+		return
+	case l.purpose == infra.ToSweep && l.IssuerKey != nil:
+		want = documentsFor(l.issuerURL(), l.IssuerKey)
+	case l.purpose == infra.ToDestroy && slices.ContainsFunc(others, func(n *infra.Node) bool { return n.Unexplained }):
+		want = documents{published.discovery, noKeys}
+	default:
 		return
 	}
-	others := l.graph.With(infra.Leftover)
-	n := l.leftover(kindKeySet, l.issuerURL()+"/"+keySetPath)
-	n.Holds, n.Delete, n.Revokes = others, l.publish, true
+	if published != want {
+		n := l.leftover(kindKeySet, l.issuerURL()+"/"+keySetPath)
+		n.Holds, n.Revokes = others, true
+		n.Delete = func(ctx context.Context) error { return l.upload(ctx, want) }
+	}
 }
 
 func (l *look) publish(ctx context.Context) error {
 	if l.IssuerKey == nil {
 		return &infra.Problem{Reason: v1alpha1.ReasonWaiting, Cause: "The HCI has no signing key yet.", Passing: true}
 	}
+	return l.upload(ctx, documentsFor(l.issuerURL(), l.IssuerKey))
+}
+
+func (l *look) upload(ctx context.Context, want documents) error {
 	var keys armstorage.AccountListKeysResult
 	if err := l.call(ctx, request{method: http.MethodPost, path: l.accountID() + "/listKeys", reply: &keys}); err != nil {
 		return err
@@ -164,7 +198,6 @@ func (l *look) publish(ctx context.Context) error {
 	if err != nil {
 		return errors.New("the storage account's key is malformed")
 	}
-	want := documentsFor(l.issuerURL(), l.IssuerKey)
 	return concurrently(ctx, l.uploading(signer, discoveryPath, want.discovery), l.uploading(signer, keySetPath, want.keySet))
 }
 

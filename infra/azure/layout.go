@@ -26,6 +26,9 @@ func (l *look) settle(ctx context.Context) (err error) {
 	if l.record.Supplied, err = overlay(l.record.Supplied, l.HCI.Spec.Infrastructure); err != nil {
 		return err
 	}
+	if problem := l.settleIssuer(l.record.Supplied); problem != nil {
+		return problem
+	}
 	l.supplied, l.values = val(l.record.Supplied), valuesOf(l.record.Supplied)
 	if problem := l.takeSupplied(); problem != nil && l.applying() {
 		return problem

@@ -171,3 +171,16 @@ func TestManagedDNSKeepsAClusterOutOfTheParentZone(t *testing.T) {
 	equal(t, "delegation to a new zone", servers(), h.get(zone).Texts("properties", "nameServers"))
 	h.do(infra.Destroy).holds(h.bare)
 }
+
+func TestADelegationCannotBeLeftBehindInAnotherParentZone(t *testing.T) {
+	h := newSite(t).hci("ibis")
+	other := must(h.CreatePublicZone("dns2", "example.com"))
+	h.spec.ManageDNS = true
+	h.do(infra.Apply).supply()
+	h.spec.Infrastructure.DNS.PublicZoneID = other
+	h.refuses(infra.Apply, v1alpha1.ReasonInvalidSpec, h.zone)
+
+	h.remove(h.zone)
+	h.do(infra.Apply)
+	equal(t, "the new zone delegates", h.has(other+"/NS/ibis"), true)
+}

@@ -42,10 +42,15 @@ type holdings struct {
 	securityGroup securityGroup
 	addresses     []address // all in the main group
 	balancer      balancer
+	// These are read only to tell whose a security rule is.
+	everyAddress  []address
+	everyBalancer []balancer
 
 	parent, managed, private zone
 	delegation               delegation
 	links                    []link
+	// everyPrivateZone is read only the first time.
+	everyPrivateZone []item
 
 	actors []*actor
 	// everyIdentity is read only where the HCI's own do not tell enough.
@@ -96,7 +101,7 @@ func checkSubscription(r infra.Request) error {
 // read asks for everything by name at once. Only what lies inside something else takes a second round.
 func (l *look) read(ctx context.Context) error {
 	err := concurrently(ctx, l.readGroups, l.readNetwork, l.readSecurityGroup, l.readAddresses, l.readBalancer,
-		l.readParent, l.readManagedZone, l.readPrivateZone, l.readLinks,
+		l.readParent, l.readManagedZone, l.readPrivateZone, l.readLinks, l.readNamesakes,
 		l.readIdentities, l.readAssignments, l.readIssuer, l.readOfferings)
 	if err != nil {
 		return err

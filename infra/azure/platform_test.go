@@ -67,6 +67,8 @@ func TestValidationNamesTheField(t *testing.T) {
 		"platform.azure.vnetCIDR":                      func(s *spec) { s.Platform.Azure.VNetCIDR = "10.0.0.1/16" },
 		"platform.azure.resourceTags[0].key":           tagged("a/b"),
 		"platform.azure.resourceTags[1].key":           tagged("team", "Team"),
+		"platform.azure.resourceTags[3].key":           tagged("a", "_b", "c.d-1", "2fa"),
+		"platform.azure.resourceTags[4].key":           tagged("a", "b", "c", "d", "team@site"),
 		"platform.azure.resourceTags[2].key":           tagged("a", "b", ownerTag),
 		"infrastructure.serviceAccountSigningKey.name": func(s *spec) { s.Infrastructure.ServiceAccountSigningKey = nil },
 		"infrastructure.dns.publicZoneID":              func(s *spec) { s.Infrastructure.DNS.PublicZoneID = s.Infrastructure.DNS.PrivateZoneID },

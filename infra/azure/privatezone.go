@@ -1,6 +1,7 @@
 package azure
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/privatedns/armprivatedns"
@@ -19,6 +20,24 @@ func (l *look) readPrivateZone(ctx context.Context) error {
 
 func (l *look) readLinks(ctx context.Context) error {
 	return listing(l.session, l.layout.PrivateZoneID+"/virtualNetworkLinks", &l.links)(ctx)
+}
+
+func (l *look) readNamesakes(ctx context.Context) error {
+	if l.Record != nil {
+		return nil
+	}
+	return listing(l.session, l.allOf(typePrivateZone, ""), &l.everyPrivateZone)(ctx)
+}
+
+// domainRival returns what shows that other infrastructure has the domain, even with no cluster on it:
+// another private zone of the name, or another HCI's link to a supplied one.
+func (l *look) domainRival() string {
+	for _, z := range l.everyPrivateZone {
+		if same(z.Name, l.domain()) && !same(z.ID, l.layout.PrivateZoneID) && !l.private.found.exists() {
+			return z.ID
+		}
+	}
+	return first(l.links, func(k link) bool { return cmp.Or(k.Tags.get(tagInfraID), l.names.id) != l.names.id }).ID
 }
 
 func (l *look) drawPrivateZone() {

@@ -49,11 +49,17 @@ func (l *look) readParent(ctx context.Context) error {
 }
 
 // findParent finds the base domain's zone. It stays the recorded one, unless no cluster runs and the spec names another or it is gone.
+// One that has the HCI's delegation stays as long as it exists, or that would be left dangling.
 func (l *look) findParent(ctx context.Context) error {
 	recorded, supplied := l.record.PublicZoneID, normal(l.supplied.DNS.PublicZoneID, typePublicZone)
 	fixed := recorded != "" && (l.InUse || !l.applying())
-	if recorded != "" && (fixed || same(cmp.Or(supplied, recorded), recorded)) {
-		if err := l.tryParent(ctx, recorded); err != nil || l.parent.found.exists() {
+	moving := !fixed && !same(cmp.Or(supplied, recorded), recorded)
+	if recorded != "" && (!moving || l.HCI.Spec.ManageDNS) {
+		err := l.tryParent(ctx, recorded)
+		if moving && l.parent.found.exists() {
+			l.refuse("Public zone", fieldPublicZone, "The HCI's domain is delegated from %s, so %s cannot name another while that exists.", recorded, fieldPublicZone)
+		}
+		if err != nil || l.parent.found.exists() {
 			return err
 		}
 	}
@@ -154,6 +160,8 @@ func (l *look) checkDomain() {
 		problem.Cause = fmt.Sprintf("The public zone delegates %s elsewhere, with an NS record.", l.domain())
 	case i >= 0 && !l.private.found.exists():
 		problem.Cause = fmt.Sprintf("The public zone has a record %s, so another cluster may live under %s.", l.parent.records[i].Name, l.domain())
+	case l.domainRival() != "":
+		problem.Cause = fmt.Sprintf("Other infrastructure lives under %s: it has %s.", l.domain(), l.domainRival())
 	default:
 		return
 	}

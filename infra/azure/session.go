@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -37,11 +35,9 @@ type session struct {
 	*cloud
 	credential           infra.Credential
 	subscription, tenant string
-	// caller is the object ID of the credential's principal, if its token tells.
-	caller   string
-	endpoint string
-	pipeline runtime.Pipeline
-	loginKey [sha256.Size]byte
+	endpoint             string
+	pipeline             runtime.Pipeline
+	loginKey             [sha256.Size]byte
 }
 
 // open signs in with a credential that has been checked.
@@ -86,19 +82,9 @@ func (s *session) signIn(ctx context.Context, p principal, env environment, opti
 		s.logins.Add(s.loginKey, login, loginLifetime)
 	}
 	return login, s.pace.Retry(ctx, func() error {
-		token, err := login.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{env.audience + "/.default"}, EnableCAE: true})
-		s.caller = objectIDIn(token.Token)
+		_, err := login.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{env.audience + "/.default"}, EnableCAE: true})
 		return s.explain("sign-in", err)
 	})
-}
-
-func objectIDIn(token string) string {
-	var claims struct{ OID string }
-	_, rest, _ := strings.Cut(token, ".")
-	encoded, _, _ := strings.Cut(rest, ".")
-	payload, _ := base64.RawURLEncoding.DecodeString(encoded)
-	_ = json.Unmarshal(payload, &claims) // a token need not be readable
-	return claims.OID
 }
 
 // Do is the session's step in the SDK's pipeline. It leaves replies that would not change by asking again to the caller.

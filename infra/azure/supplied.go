@@ -13,6 +13,7 @@ import (
 const (
 	fieldSupplied      = "spec.infrastructure"
 	fieldIssuer        = fieldSupplied + ".issuerURL"
+	fieldSigningKey    = fieldSupplied + ".serviceAccountSigningKey"
 	fieldPublicZone    = fieldSupplied + ".dns.publicZoneID"
 	fieldPrivateZone   = fieldSupplied + ".dns.privateZoneID"
 	fieldValues        = fieldSupplied + ".platform.azure."
@@ -33,6 +34,21 @@ func overlay(before, spec *v1alpha1.Infrastructure) (*v1alpha1.Infrastructure, e
 		return nil, err
 	}
 	return all, json.Unmarshal(values, &all)
+}
+
+// settleIssuer decides whether the issuer among the supplied values is still one of the user's.
+func (l *look) settleIssuer(all *v1alpha1.Infrastructure) *infra.Problem {
+	switch {
+	case all == nil || all.IssuerURL == "":
+	case all.IssuerURL == l.record.IssuerURL: // naming Berth's own changes nothing
+		all.IssuerURL = ""
+	case val(l.HCI.Spec.Infrastructure).ServiceAccountSigningKey != nil || l.InUse || !l.applying():
+	case valuesOf(all).WorkloadIdentities != (identities{}):
+		return invalidSpec(fieldSigningKey, "The supplied identities trust the issuer %s, so %s must name its key.", all.IssuerURL, fieldSigningKey)
+	default: // the key is now Berth's, which no other issuer publishes
+		all.IssuerURL, all.ServiceAccountSigningKey = "", nil
+	}
+	return nil
 }
 
 // place is a resource that can be supplied, and the field of the layout that holds it.

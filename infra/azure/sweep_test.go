@@ -16,16 +16,16 @@ import (
 func TestASweepShutsTheTeamOutAndThenRemovesAllThatItLeft(t *testing.T) {
 	h := newSite(t).hci("ibis").do(infra.Apply)
 	issuer, disk := h.report.Infrastructure.IssuerURL, h.id("Managed identity", "disk")
-	theirs := h.put("theirs", identities, "backdoor", object{})
+	theirs := h.put("theirs", identities, "monitoring", object{})
 	h.rule(h.values().SecurityGroupID, "office", 100, "*")
 	h.grant("ibis-ibis", uuid.NewString(), h.PrincipalID(), contributor)
+	h.assign("ibis-ibis", uuid.NewString(), theirs, contributor) // no cluster can grant a role
 	h.record(h.zone, "*.apps.ibis2")
 	h.record(h.zone, "*.apps.xibis")
 	clean := h.Inventory()
 
 	h.runCluster()
 	h.federate(disk, "pipeline", "https://ci.invalid", "pipeline")
-	h.assign("ibis-ibis", uuid.NewString(), theirs, contributor)
 	h.assign("theirs", uuid.NewString(), disk, contributor)
 	h.InUse = true
 	equal(t, "leftovers under a cluster", len(h.verify().report.Leftovers), 0)
@@ -63,8 +63,12 @@ func TestMachinesAndDataThatNoLeaseExplainsWaitForAnAdmin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newSite(t).hci("ibis").do(infra.Apply)
-			id := leave(h)
+			id, issuer := leave(h), h.report.Infrastructure.IssuerURL
 			h.refuses(infra.Sweep, v1alpha1.ReasonUnexplainedMachines, id)
+			before := h.Inventory()
+			h.fails(infra.Destroy, v1alpha1.ReasonUnexplainedMachines, id)
+			h.holds(before)
+			equal(t, "a key is published", len(h.publishedKeys(issuer)) > 0, h.LeasedSince.IsZero())
 			h.refuses(infra.Destroy, v1alpha1.ReasonUnexplainedMachines, id)
 			for _, row := range h.report.Leftovers {
 				h.Confirmed = append(h.Confirmed, row.ID)
@@ -247,4 +251,41 @@ func TestWhatATeamMayHaveAddedIsNotHandedToTheNext(t *testing.T) {
 			equal(t, "leftovers", len(h.report.Leftovers), 0)
 		})
 	}
+}
+
+func TestASweepSparesAClusterThatWasLentTheNetwork(t *testing.T) {
+	s := newSite(t)
+	issuer := s.issuer(firstKey)
+	s.runCLI(cli{name: "demo", id: "x1", issuer: issuer})
+	lender, borrower := s.adopter("x1"), s.hci("wren")
+	lender.spec.DriftPolicy = v1alpha1.DriftReport // so its groups have no mark, which would refuse a borrower
+	lender.supplyIssuer(issuer)
+	lent := lender.do(infra.Apply).values()
+	borrower.supply().VNetID, borrower.supply().SubnetID = lent.VNetID, lent.SubnetID
+	borrower.do(infra.Apply).runCluster()
+	s.put("wren-wren", network+"loadBalancers", "wren-internal", object{"sku": standard(), "properties": object{"frontendIPConfigurations": []any{
+		object{"name": "inside", "properties": object{"subnet": ref(lent.SubnetID), "privateIPAllocationMethod": "Static", "privateIPAddress": "10.0.0.77"}},
+	}}})
+	s.rule(lent.SecurityGroupID, "k8s-azure-lb_allow_IPv4_inside", 600, "10.0.0.77")
+	running := s.Inventory()
+
+	s.rule(lent.SecurityGroupID, "k8s-azure-lb_allow_IPv4_released", 601, "192.0.2.9")
+	lender.do(infra.Sweep).holds(running)
+
+	lender.spec.DriftPolicy = v1alpha1.DriftRepair
+	lender.do(infra.Apply)
+	late := s.hci("late")
+	late.supply().VNetID, late.supply().SubnetID = lent.VNetID, lent.SubnetID
+	late.refuses(infra.Apply, v1alpha1.ReasonInfraIDConflict, "another HCI's groups")
+}
+
+func TestTwoHCIsCannotShareADomainEvenWhileIdle(t *testing.T) {
+	s := newSite(t)
+	zone := s.hci("ibis").do(infra.Apply).id("Private zone", "")
+	second := s.hci("wren")
+	second.spec.SubDomain = "ibis"
+	second.refuses(infra.Apply, "DomainInUse", zone)
+	second.supply()
+	second.spec.Infrastructure.DNS.PrivateZoneID = zone
+	second.refuses(infra.Apply, "DomainInUse", zone)
 }

@@ -72,8 +72,8 @@ func (l *look) markOf(id string, it item) string {
 	if !l.isSupplied(id) && l.Recorded(id) == "" {
 		l.check(infra.Failed("Infra ID", &infra.Problem{
 			Reason: v1alpha1.ReasonInfraIDConflict, Field: "spec.subDomain", BlockerID: it.ID,
-			Cause:  fmt.Sprintf("%s has a name that this HCI needs, but belongs to the infra ID %s.", it.ID, infraID),
-			Remedy: "Create the HCI with another subdomain or infra ID.",
+			Cause:  fmt.Sprintf("%s belongs to the infra ID %s, and this HCI would need it too.", it.ID, infraID),
+			Remedy: "Create the HCI with another subdomain or infra ID, and supply nothing from another HCI's groups.",
 		}))
 	}
 	return infraID + " of " + it.Tags.get(tagOwner)

@@ -15,7 +15,7 @@ const maxUserTags = 12
 
 var (
 	locationName = regexp.MustCompile(`^[a-z][a-z0-9]{1,31}$`)
-	tagKey       = regexp.MustCompile(`^[\w.=+@-]{1,128}$`)
+	tagKey       = regexp.MustCompile(`^[A-Za-z_][\w.-]{0,127}$`)
 	tagValue     = regexp.MustCompile(`^.{1,256}$`)
 	issuerURL    = regexp.MustCompile(`^https://[^\s/?#@]+(/[^\s?#]*)?$`)
 	imagePart    = regexp.MustCompile(`^[\w.-]{1,255}$`)
@@ -78,7 +78,7 @@ func (f *faults) tags(path *field.Path, list []v1alpha1.AzureTag) {
 	seen := map[string]bool{}
 	for i, tag := range list {
 		key, lower := path.Index(i).Child("key"), strings.ToLower(tag.Key)
-		f.want(key, tag.Key, tagKey, "up to 128 letters, digits and _.=+@-")
+		f.want(key, tag.Key, tagKey, "up to 128 letters, digits and _.-, beginning with a letter or _")
 		f.want(path.Index(i).Child("value"), tag.Value, tagValue, "one line of up to 256 characters")
 		f.unless(!reservedTag.MatchString(lower), key, tag.Key, "is reserved for Azure, Kubernetes or Berth")
 		f.unless(!seen[lower], key, tag.Key, "is there twice; Azure ignores the case of keys")

@@ -69,7 +69,7 @@ func (s *situation) lostSigningKey() *infra.Problem {
 	return &infra.Problem{
 		Reason: v1alpha1.ReasonSigningKeyMissing,
 		Cause:  fmt.Sprintf("A cluster runs on it, and Secret %q with the signing key is missing.", s.secrets.SigningRef.Name),
-		Remedy: "Restore it, or name the cluster's key and issuer in spec.infrastructure.",
+		Remedy: "Restore it, or copy the cluster's key to another Secret and name that in spec.infrastructure.serviceAccountSigningKey.",
 	}
 }
 

@@ -40,7 +40,7 @@ func (s Secrets) SigningKey() (*rsa.PrivateKey, error) {
 		problem.Remedy = "Create it with the issuer's signing key, or name another."
 	case s.OwnSigning && s.Signing.Labels[v1alpha1.LabelSigningKeyOf] != s.hci.InfraID():
 		problem.Cause = fmt.Sprintf("Berth keeps its signing key in Secret %q, but one of that name is someone else's.", s.SigningRef.Name)
-		problem.Remedy = "Rename that Secret, or name it in the HCI together with its issuer."
+		problem.Remedy = "Rename that Secret, or name it in the HCI as the signing key."
 	case !isRSA:
 		problem.Cause = fmt.Sprintf("Key %q of Secret %q is not an RSA private key.", SigningKeyKey, s.SigningRef.Name)
 		problem.Remedy = "Store it there in PEM form, without a passphrase."

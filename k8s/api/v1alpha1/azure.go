@@ -35,7 +35,7 @@ type AzurePlatform struct {
 // AzureTag is a tag, within the limits of the strictest resource that gets it.
 type AzureTag struct {
 	// +kubebuilder:validation:MaxLength=128
-	// +kubebuilder:validation:Pattern=`^[0-9A-Za-z_.=+@-]+$`
+	// +kubebuilder:validation:Pattern=`^[A-Za-z_][0-9A-Za-z_.-]*$`
 	Key string `json:"key"`
 
 	// +kubebuilder:validation:MinLength=1

@@ -530,7 +530,7 @@ spec:
                           properties:
                             key:
                               maxLength: 128
-                              pattern: ^[0-9A-Za-z_.=+@-]+$
+                              pattern: ^[A-Za-z_][0-9A-Za-z_.-]*$
                               type: string
                             value:
                               maxLength: 256
