@@ -18,8 +18,8 @@ func TestASweepShutsTheTeamOutAndThenRemovesAllThatItLeft(t *testing.T) {
 	issuer, disk := h.report.Infrastructure.IssuerURL, h.id("Managed identity", "disk")
 	theirs := h.put("theirs", identities, "monitoring", object{})
 	h.rule(h.values().SecurityGroupID, "office", 100, "*")
-	h.grant("ibis-ibis", uuid.NewString(), h.PrincipalID(), contributor)
-	h.assign("ibis-ibis", uuid.NewString(), theirs, contributor) // no cluster can grant a role
+	h.grant("ibis-ibis", uuid.NewString(), uuid.NewString(), contributor) // a person's
+	h.assign("ibis-ibis", uuid.NewString(), theirs, contributor)          // no cluster can grant a role
 	h.record(h.zone, "*.apps.ibis2")
 	h.record(h.zone, "*.apps.xibis")
 	clean := h.Inventory()

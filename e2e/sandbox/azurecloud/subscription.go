@@ -94,9 +94,6 @@ func (c *Cloud) open(id, tenant string, guest bool) *Subscription {
 	return s
 }
 
-// PrincipalID is the object ID of the subscription's service principal, as its tokens tell it.
-func (s *Subscription) PrincipalID() string { return uuid.NewSHA1(uuid.Nil, []byte(s.ID)).String() }
-
 func newSecret() string { return "az8Q~" + rand.Text() }
 
 // Subscription finds a subscription by its ID, or returns nil.

@@ -2,7 +2,6 @@ package azurecloud
 
 import (
 	"crypto/rand"
-	"encoding/base64"
 	"net/http"
 	"net/url"
 	"slices"
@@ -79,8 +78,7 @@ func (c *Cloud) issueToken(t *turn, clientID, audience string) *Error {
 	case !slices.Contains(audiences[t.s.cloudName], audience):
 		return invalid("invalid_resource", "AADSTS500011: The resource principal named %s was not found in the tenant.", audience)
 	}
-	claims := base64.RawURLEncoding.EncodeToString([]byte(`{"oid": "` + t.s.PrincipalID() + `"}`))
-	token := "aztoken-" + rand.Text() + "." + claims + ".unsigned"
+	token := "aztoken-" + rand.Text()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.grants[token] = grant{s: t.s, secret: t.secret, audience: audience}
