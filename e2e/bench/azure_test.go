@@ -54,6 +54,7 @@ func BenchmarkAzureReady(b *testing.B) {
 		w := sandbox.NewWorld(b)
 		berth := engine{b, w}
 		h := berth.azureHCI("ibis")
+		berth.awaitStarted()
 		ready, calls := underModel(w.Subscription, func() { berth.create(h) })
 		built, again := w.Subscription.Counts(), newReplay(b, w)
 		berth.destroy(h)

@@ -79,3 +79,12 @@ func (e engine) each(hcis []*HCI, begin func(*HCI) error, done func(watch.EventT
 		e.tb.Fatalf("%s did not get there: %+v", h.Name, h.Status.Conditions)
 	}
 }
+
+// awaitStarted returns once the controllers run, which in a new sandbox is a moment after Berth serves. It makes no cloud call.
+func (e engine) awaitStarted() {
+	e.tb.Helper()
+	probe := e.hci("probe")
+	probe.Spec.CloudProvider.Name = "absent"
+	sandbox.Must(e.tb, e.world.Client.Create(e.tb.Context(), probe))
+	sandbox.AwaitCondition(e.tb, e.world.Client, probe, v1alpha1.ConditionReady, metav1.ConditionFalse)
+}
