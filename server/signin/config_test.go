@@ -2,6 +2,8 @@ package signin
 
 import (
 	"log/slog"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -29,5 +31,15 @@ func TestABadConfigurationIsRefusedAtStart(t *testing.T) {
 		if _, err := New(config, slog.Default()); err == nil || !strings.Contains(err.Error(), c.words) {
 			t.Errorf("%s: got %v, want an error with %q", name, err, c.words)
 		}
+	}
+}
+
+func TestAClientSecretSavedOnWindowsIsReadAsItIsMeant(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "secret")
+	if err := os.WriteFile(file, []byte("\ufeffvalue\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := (OIDC{ClientSecretFile: file}).clientSecret(); got != "value" || err != nil {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -56,7 +56,7 @@ func (c OIDC) clientSecret() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("read the OIDC client secret: %w", err)
 	}
-	secret := strings.TrimSpace(string(data))
+	secret := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
 	if secret == "" {
 		return "", fmt.Errorf("the OIDC client secret file %s is empty", c.ClientSecretFile)
 	}
