@@ -91,6 +91,7 @@ func TestTheFormFollowsItsCredentialToAzureAndBuildsInASuppliedGroup(t *testing.
 	if reread(t, w, h); h.Spec.Platform.Azure.MarketplaceImage.ImageGeneration != "Gen1" || !strings.EqualFold(*idOf(t, h, "Resource group"), group) {
 		t.Errorf("got %+v in group %s", h.Spec.Platform.Azure, *idOf(t, h, "Resource group"))
 	}
+	sandbox.AwaitCondition(t, w.Client, h, v1alpha1.ConditionAvailable, "True") // again, with the new tags
 	b.click("Launch a cluster")
 	b.await(field("Zone"))
 	b.expect(optionsOf("Zone"), "No zone") // the location has none

@@ -63,14 +63,28 @@ func (b *tab) seeError(label, text string) {
 	b.await(field(label) + `?.ariaInvalid === "true" && ` + description(label) + `.includes(` + quote(text) + `)`)
 }
 
+// press clicks with the mouse. A live page can move the element between aim and click, and then,
+// like a person, it holds back and clicks the element once it is there again.
 func (b *tab) press(element string) {
 	b.t.Helper()
 	b.await(element)
-	at := read[[2]float64](b, `(e => {
-		e.scrollIntoView({block: "nearest"});
-		const box = e.getClientRects()[0];
+	at := read[[]float64](b, `(find => {
+		if (!find()) return [];
+		find().scrollIntoView({block: "nearest"});
+		const box = find().getClientRects()[0];
+		addEventListener("click", event => {
+			const now = find()?.getClientRects()[0];
+			if (find()?.contains(event.target) || now?.x === box.x && now?.y === box.y) return;
+			event.preventDefault();
+			event.stopImmediatePropagation();
+			const again = setInterval(() => find() && (clearInterval(again), find().click()), 20);
+		}, {capture: true, once: true});
 		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+element+`)`)
+	})(() => `+element+`)`)
+	if len(at) == 0 {
+		b.press(element)
+		return
+	}
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
