@@ -47,7 +47,7 @@ func Holds(hci *HCI, lease *v1alpha1.Lease, cluster *hyperv1.HostedCluster) bool
 	switch {
 	case lease == nil || lease.Phase == v1alpha1.LeaseSweeping:
 		return false
-	case lease.Cluster.Namespace != cluster.Namespace || lease.Cluster.Name != cluster.Name:
+	case lease.Cluster != v1alpha1.ReferenceTo(cluster):
 		return false
 	case lease.ClusterUID == "" || hci.Restored(lease): // there is no UID to go by
 		return Names(hci, cluster)

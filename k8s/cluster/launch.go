@@ -109,7 +109,7 @@ func (s *Service) reserve(ctx context.Context, hci *catalog.HCI, hc *hyperv1.Hos
 			return err
 		}
 		hci.SetLease(&v1alpha1.Lease{
-			Cluster: v1alpha1.ClusterReference{Namespace: hc.Namespace, Name: hc.Name},
+			Cluster: v1alpha1.ReferenceTo(hc),
 			Phase:   v1alpha1.LeaseReserved, Since: metav1.Now(),
 		})
 		return nil
@@ -160,7 +160,7 @@ func (s *Service) undo(ctx context.Context, hci *catalog.HCI, hc *hyperv1.Hosted
 func (s *Service) editReservation(ctx context.Context, hci *catalog.HCI, hc *hyperv1.HostedCluster, edit func(*v1alpha1.Lease) *v1alpha1.Lease) error {
 	return s.Hub.Edit(ctx, hci, func() error {
 		lease, err := hci.Lease()
-		if lease != nil && lease.Phase == v1alpha1.LeaseReserved && lease.Cluster.Namespace == hc.Namespace && lease.Cluster.Name == hc.Name {
+		if lease != nil && lease.Phase == v1alpha1.LeaseReserved && lease.Cluster == v1alpha1.ReferenceTo(hc) {
 			hci.SetLease(edit(lease))
 		}
 		return err

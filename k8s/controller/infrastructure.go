@@ -112,7 +112,7 @@ func (r *infrastructure) writeStatus(ctx context.Context, s *situation) error {
 	if equality.Semantic.DeepEqual(before.Status, s.hci.Status) {
 		return nil
 	}
-	if err := r.Status().Patch(ctx, s.hci, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := r.Status().Patch(ctx, s.hci, hub.PatchFrom(before)); err != nil {
 		return err
 	}
 	was := meta.FindStatusCondition(before.Status.Conditions, v1alpha1.ConditionAvailable)

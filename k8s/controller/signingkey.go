@@ -8,11 +8,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/berth-hcp/berth/infra"
 	"github.com/berth-hcp/berth/k8s/api/v1alpha1"
 	"github.com/berth-hcp/berth/k8s/credential"
+	"github.com/berth-hcp/berth/k8s/hub"
 )
 
 // signingKeyBits is the size that HyperShift gives a cluster's own key.
@@ -25,11 +25,12 @@ func (r *infrastructure) renewSigningKey(ctx context.Context, s *situation) erro
 	if !s.secrets.OwnSigning || s.inUse || s.obstacleToRemoval() != nil || s.hci.Paused() {
 		return nil
 	}
-	if secret != nil && (!s.ownsSigningKey() || secret.Annotations[v1alpha1.AnnotationCluster] == "") {
+	if secret != nil && (!s.secrets.HasOwnSigningKey() || secret.Annotations[v1alpha1.AnnotationCluster] == "") {
 		return nil
 	}
 	// The Secret was read after the HCI, so its mark may be for a lease that this reconcile has not seen.
-	if err := r.Patch(ctx, s.hci.DeepCopy(), unchanged(s.hci)); err != nil {
+	// This patch writes nothing, and fails if so.
+	if err := r.Patch(ctx, s.hci.DeepCopy(), hub.PatchFrom(s.hci)); err != nil {
 		return err
 	}
 	key, err := rsa.GenerateKey(rand.Reader, signingKeyBits)
@@ -52,15 +53,6 @@ func (r *infrastructure) renewSigningKey(ctx context.Context, s *situation) erro
 	})
 }
 
-// unchanged is a patch that writes nothing, and fails if the object has changed since it was read.
-func unchanged(object client.Object) client.Patch {
-	return client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{})
-}
-
-func (s *situation) ownsSigningKey() bool {
-	return s.secrets.OwnSigning && s.secrets.Signing != nil && s.secrets.Signing.Labels[v1alpha1.LabelSigningKeyOf] == s.hci.InfraID()
-}
-
 // lostSigningKey is a problem while a cluster runs, because publishing a new key would lock it out of the cloud.
 func (s *situation) lostSigningKey() *infra.Problem {
 	if !s.secrets.OwnSigning || s.secrets.Signing != nil || !s.inUse {
@@ -75,7 +67,7 @@ func (s *situation) lostSigningKey() *infra.Problem {
 
 // deleteSigningKey leaves the key of an orphaned issuer for the HCI that adopts it.
 func (r *infrastructure) deleteSigningKey(ctx context.Context, s *situation) error {
-	if !s.ownsSigningKey() || s.conflict != nil || s.hci.Spec.DeletionPolicy == v1alpha1.DeletionOrphan {
+	if !s.secrets.HasOwnSigningKey() || s.conflict != nil || s.hci.Spec.DeletionPolicy == v1alpha1.DeletionOrphan {
 		return nil
 	}
 	return r.Remove(ctx, s.secrets.Signing)

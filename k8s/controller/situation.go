@@ -104,7 +104,7 @@ func (e *engine) observeClusters(ctx context.Context, s *situation) error {
 	s.inUse = catalog.Occupied(s.hci, s.lease, clusters)
 	for i := range clusters {
 		hc := &clusters[i]
-		ref := v1alpha1.ClusterReference{Namespace: hc.Namespace, Name: hc.Name}
+		ref := v1alpha1.ReferenceTo(hc)
 		s.users = append(s.users, ref)
 		if catalog.Holds(s.hci, s.lease, hc) {
 			s.holderExists = true

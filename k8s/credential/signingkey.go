@@ -27,6 +27,11 @@ func SigningKeySecret(hci *v1alpha1.HostedClusterInfrastructure, cloud infra.Pla
 	return nil, false
 }
 
+// HasOwnSigningKey reports whether Signing is there, and is the Secret that Berth made for this infra ID.
+func (s Secrets) HasOwnSigningKey() bool {
+	return s.OwnSigning && s.Signing != nil && s.Signing.Labels[v1alpha1.LabelSigningKeyOf] == s.hci.InfraID()
+}
+
 // SigningKey returns the HCI's signing key. It is nil where there is none, or Berth has yet to make its own.
 func (s Secrets) SigningKey() (*rsa.PrivateKey, error) {
 	if s.SigningRef == nil || s.OwnSigning && s.Signing == nil {
@@ -38,7 +43,7 @@ func (s Secrets) SigningKey() (*rsa.PrivateKey, error) {
 	case s.Signing == nil:
 		problem.Cause = fmt.Sprintf("Secret %q does not exist in namespace %q.", s.SigningRef.Name, s.hci.Namespace)
 		problem.Remedy = "Create it with the issuer's signing key, or name another."
-	case s.OwnSigning && s.Signing.Labels[v1alpha1.LabelSigningKeyOf] != s.hci.InfraID():
+	case s.OwnSigning && !s.HasOwnSigningKey():
 		problem.Cause = fmt.Sprintf("Berth keeps its signing key in Secret %q, but one of that name is someone else's.", s.SigningRef.Name)
 		problem.Remedy = "Rename that Secret, or name it in the HCI as the signing key."
 	case !isRSA:

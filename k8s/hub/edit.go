@@ -34,7 +34,12 @@ func (h *Hub) Save(ctx context.Context, object client.Object, change func() erro
 	if err := change(); err != nil || equality.Semantic.DeepEqual(before, object) {
 		return err
 	}
-	return h.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	return h.Patch(ctx, object, PatchFrom(before))
+}
+
+// PatchFrom is the difference from before, as a patch that fails if the object has been written since.
+func PatchFrom(before client.Object) client.Patch {
+	return client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
 }
 
 // Remove deletes exactly this object, never a later one of the same name. One that is gone already is no error.

@@ -33,7 +33,7 @@ func (l *Lease) Bind(cluster metav1.Object) {
 	if l.ClusterUID == "" { // else this is a restore, and the cluster is older than its object
 		l.Since = cluster.GetCreationTimestamp()
 	}
-	l.Cluster, l.ClusterUID = ClusterReference{Namespace: cluster.GetNamespace(), Name: cluster.GetName()}, cluster.GetUID()
+	l.Cluster, l.ClusterUID = ReferenceTo(cluster), cluster.GetUID()
 	if l.Phase != LeaseEnding {
 		l.Phase = LeaseHeld
 	}

@@ -92,6 +92,11 @@ type ClusterReference struct {
 	Name      string `json:"name"`
 }
 
+// ReferenceTo names a cluster.
+func ReferenceTo(cluster metav1.Object) ClusterReference {
+	return ClusterReference{Namespace: cluster.GetNamespace(), Name: cluster.GetName()}
+}
+
 // String is "namespace/name".
 func (r ClusterReference) String() string { return r.Namespace + "/" + r.Name }
 
